@@ -1,0 +1,12 @@
+import { fileURLToPath } from "node:url";
+import { defineConfig } from "vitest/config";
+
+export default defineConfig({
+  resolve: { alias: { "@": fileURLToPath(new URL(".", import.meta.url)) } },
+  test: {
+    include: ["{app,bench,components,lib,scripts}/**/*.test.{ts,tsx}"],
+    // Generous, because no test asserts on time: this only ends one that hangs.
+    testTimeout: 120_000,
+    hookTimeout: 120_000,
+  },
+});
