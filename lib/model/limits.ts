@@ -1,0 +1,18 @@
+/** Bounds on input, all well above real use. `docs/data-and-safety.md` says what happens past each. */
+export const LIMITS = {
+  idChars: 512,
+  tagChars: 40,
+  tags: 50,
+  queryChars: 1_000,
+  /** Messages in one page, not counting tool results. */
+  pageMessages: 500,
+  /** Tool output in a page is shortened to this. */
+  pageToolChars: 4_096,
+  bodyBytes: 20 * 2 ** 20,
+  importBytes: 256 * 2 ** 20,
+  jsonDepth: 200,
+  /** A file that must be parsed whole, such as a sidecar. */
+  fileBytes: 500 * 2 ** 20,
+  /** One line of a JSONL file. */
+  lineBytes: 128 * 2 ** 20,
+} as const;

@@ -1,0 +1,146 @@
+import type { Message, RunState } from "./message";
+
+/** The rows of the table "Who may do what". `foreign` is a session in a store that Threadkeep does not write. */
+export type SessionKind = "web" | "terminal" | "channel" | "foreign" | "subagent";
+
+/** How a session came from its parent. `child` is any other link: an ordinary session of its own. */
+export type Relation = "delegate" | "branch" | "reset" | "child";
+
+export const SESSION_ACTIONS = [
+  "pin",
+  "archive",
+  "rename",
+  "tag",
+  "clear",
+  "truncate",
+  "claim",
+  "chat",
+  "fork",
+  "delete",
+] as const;
+export type SessionAction = (typeof SESSION_ACTIONS)[number];
+
+/** The call in the parent's transcript that started a subagent. */
+export interface Spawn {
+  /** Position of the message that holds the call. */
+  position: number;
+  call_id: string;
+  /** Index into the call's `tasks`. */
+  task: number;
+}
+
+/** A session without its messages. A superset of what clients of hermes-webui rely on. Times are Unix seconds. */
+export interface SessionSummary {
+  session_id: string;
+  title: string;
+  kind: SessionKind;
+  /** Name of the root that holds it, as on the Sources page. */
+  source: string;
+  /** The program that wrote it, for display: "Hermes", "Codex". */
+  agent: string;
+  profile: string | null;
+  workspace: string | null;
+  model: string | null;
+  project_id: string | null;
+  message_count: number;
+  created_at: number;
+  updated_at: number;
+  last_message_at: number;
+  pinned: boolean;
+  archived: boolean;
+  tags: string[];
+
+  parent_session_id: string | null;
+  relation: Relation | null;
+  /** Null with a `parent_session_id` set means that the parent no longer exists. */
+  parent_title: string | null;
+  relationship_type?: "child_session";
+  /** Direct subagents. */
+  child_count: number;
+  /** Null where the match with a call is not certain. */
+  spawn: Spawn | null;
+
+  /** A subagent always has a state; another session is `running` or null. */
+  state: RunState | null;
+  duration_seconds: number;
+  input_tokens: number | null;
+  output_tokens: number | null;
+  /** USD, without subagents. Null means unknown, not free. */
+  estimated_cost: number | null;
+
+  /** Started by a schedule or a hook rather than by a person. */
+  automated: boolean;
+  /** Something to know about where it is stored: "Reset archive", "Kept copy". */
+  label: string | null;
+  source_tag: string;
+  raw_source: string;
+  session_source: string;
+  source_label: string;
+  is_cli_session: boolean;
+  read_only: boolean;
+  is_streaming: boolean;
+  active_stream_id: string | null;
+  /** Why each action that would be refused is refused. An action that is absent is allowed. */
+  refused: Partial<Record<SessionAction, string>>;
+}
+
+export interface Ancestor {
+  session_id: string;
+  title: string;
+}
+
+/** A session with a page of its messages: `messages[i]` is at position `_messages_offset + i`. */
+export interface SessionDetail extends SessionSummary {
+  messages: Message[];
+  /** Always empty: calls are on their messages. Clients of hermes-webui expect the field. */
+  tool_calls: never[];
+  _messages_offset: number;
+  /** There are messages before this page. */
+  _messages_truncated: boolean;
+  _msg_limit_max: number;
+  /** Direct subagents, oldest first. */
+  children: SessionSummary[];
+  /** For a subagent: the sessions above it, outermost first. */
+  ancestors: Ancestor[];
+  /** Own cost plus that of every subagent below; null when none of them is known. */
+  total_cost_usd: number | null;
+  /** Some session in that total has no known cost. */
+  total_cost_partial: boolean;
+  /** Every id that opens this session, oldest first. */
+  segment_ids: string[];
+  /** Changes when stored messages were replaced or removed; appending leaves it alone. */
+  revision: number;
+  /** The command that resumes it in a terminal. */
+  resume_command: string | null;
+  pending_user_message: string | null;
+}
+
+export interface SessionList {
+  sessions: SessionSummary[];
+  /** Rows that match, over all pages. */
+  total: number;
+  next_cursor: string | null;
+}
+
+/** A prompt, for jumping around in a long session. */
+export interface OutlineEntry {
+  position: number;
+  text: string;
+}
+
+/** A value that sessions can be filtered by, and how many top-level sessions have it. */
+export interface Facet {
+  value: string;
+  label: string;
+  count: number;
+}
+
+export interface Facets {
+  sources: Facet[];
+  profiles: Facet[];
+  workspaces: Facet[];
+  projects: Facet[];
+  tags: Facet[];
+  archived_count: number;
+  automated_count: number;
+}

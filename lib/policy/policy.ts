@@ -1,0 +1,50 @@
+/** Who may do what. Pure: the guard asks with facts fresh from the source, the catalog asks to draw buttons. */
+import type { Failure } from "@/lib/model/errors";
+import { SESSION_ACTIONS, type SessionAction, type SessionKind, type SessionSummary } from "@/lib/model/session";
+
+export interface Standing {
+  kind: SessionKind;
+  /** In Trash, or deleted by another program. */
+  deleted: boolean;
+  /** One of Threadkeep's own turns is running. */
+  turnRunning?: boolean;
+  /** Another process is working on it; the sentence says which. */
+  heldBy?: string;
+}
+
+const REWRITES: readonly SessionAction[] = ["clear", "truncate", "claim", "chat"];
+const NEEDS_QUIET: readonly SessionAction[] = ["clear", "truncate"];
+
+const READ_ONLY_REASONS: Partial<Record<SessionKind, string>> = {
+  channel: "This session belongs to a channel and is read-only here. Fork it to go on.",
+  foreign: "Threadkeep only reads the store that this session is in. Fork it to go on.",
+};
+
+/** The reason to refuse, or undefined when the action is allowed. */
+export function refusalOf(action: SessionAction, standing: Standing): Failure | undefined {
+  if (standing.kind === "subagent") {
+    const code = action === "rename" || action === "chat" ? "forbidden" : "bad_request";
+    return { code, error: "Subagents are view-only." };
+  }
+  if (standing.deleted) return { code: "not_found", error: "This session was deleted." };
+
+  const readOnly = READ_ONLY_REASONS[standing.kind];
+  if (readOnly && REWRITES.includes(action)) return { code: "forbidden", error: readOnly };
+
+  if (standing.turnRunning && (action === "delete" || NEEDS_QUIET.includes(action))) {
+    return { code: "conflict", error: "A reply is being written in this session. Stop it first." };
+  }
+  if (standing.heldBy && (action === "chat" || NEEDS_QUIET.includes(action))) {
+    return { code: "conflict", error: standing.heldBy };
+  }
+  return undefined;
+}
+
+export function refusalsOf(standing: Standing): SessionSummary["refused"] {
+  const refused: SessionSummary["refused"] = {};
+  for (const action of SESSION_ACTIONS) {
+    const refusal = refusalOf(action, standing);
+    if (refusal) refused[action] = refusal.error;
+  }
+  return refused;
+}

@@ -1,0 +1,55 @@
+/** The open sources, and the way from a session id to the one that holds it. */
+import { prefixed } from "./prefixed";
+import type { Root } from "./roots";
+import type { Host, SessionFacts, Source } from "./source";
+
+export interface Mount {
+  root: Root;
+  source: Source;
+}
+
+export interface Located {
+  mount: Mount;
+  facts: SessionFacts;
+}
+
+export class Mounts {
+  /** Switched-off roots included. */
+  readonly roots: readonly Root[];
+  readonly all: readonly Mount[];
+
+  constructor(roots: readonly Root[], host: Host, dataDir: string) {
+    this.roots = roots;
+    this.all = roots
+      .filter((root) => root.enabled)
+      .map((root) => {
+        const source = root.kind.open({ path: root.path, added: !root.primary, host, dataDir });
+        return { root, source: root.primary ? source : prefixed(root.name, source) };
+      });
+  }
+
+  /** The mount that new web sessions go to. */
+  get primary(): Mount | undefined {
+    return this.all.find((mount) => mount.root.primary);
+  }
+
+  named(name: string): Mount | undefined {
+    return this.all.find((mount) => mount.root.name === name);
+  }
+
+  /** Asks the source, now. Throws when the store cannot say. */
+  locate(id: string): Located | undefined {
+    const mount = this.all.find(({ root }) => !root.primary && id.startsWith(`${root.name}:`)) ?? this.primary;
+    const facts = mount?.source.describe(id);
+    return mount && facts && { mount, facts };
+  }
+
+  close(): void {
+    for (const { source } of this.all) source.close();
+  }
+}
+
+/** Every id that opens the session, oldest first. */
+export function idsOf(facts: Pick<SessionFacts, "id" | "aliases">): string[] {
+  return [...(facts.aliases ?? []), facts.id];
+}

@@ -1,0 +1,4 @@
+import type { SourceKind } from "./source";
+
+/** Every agent that Threadkeep reads, in the order that they are scanned. */
+export const SOURCE_KINDS: readonly SourceKind[] = [];

@@ -1,0 +1,152 @@
+/**
+ * What every agent's store looks like from outside. A source only answers questions about its files:
+ * when to ask, what changed and what to keep are the indexer's business.
+ * All of it runs on the engine's thread, so calls are synchronous and each should be short.
+ */
+import type { Message, RunState } from "@/lib/model/message";
+import type { Relation, SessionKind } from "@/lib/model/session";
+import type { Problem } from "@/lib/model/status";
+import type { SessionEraser, SessionWriter } from "./writer";
+
+/** The cheapest proof that a session exists. */
+export interface Sighting {
+  id: string;
+  /** Equal to the one that `describe` gives, and different once anything about the session has changed. */
+  fingerprint: string;
+}
+
+/** What a store knows about one session without its transcript being loaded. Times are Unix seconds. */
+export interface SessionFacts extends Sighting {
+  /** Older ids that also open it, oldest first: the earlier segments of a compression chain. */
+  aliases?: string[];
+  kind: SessionKind;
+  /** The surface that it came from, in the agent's own word: `cli`, `webui`, `telegram`. */
+  origin: string;
+  /** The family of `origin`, and its name for display. They default to `origin`. */
+  originGroup?: string;
+  originLabel?: string;
+  /** Only a real title. Without one, the catalog takes the first prompt. */
+  title?: string;
+  /** For a subagent, `id` may be any id of the parent; `callId` is the spawning call, if the store names it. */
+  parent?: { id?: string; relation: Relation; callId?: string };
+  profile?: string;
+  workspace?: string;
+  model?: string;
+  project?: { id: string; name: string };
+  createdAt: number;
+  /** The last activity. The catalog prefers the time of the last message, once it has read that. */
+  updatedAt: number;
+  endedAt?: number;
+  /** A first guess; zero only if it is known to be empty. The catalog counts for itself once it has read it. */
+  messageCount?: number;
+  /** `running` means that a turn looks unfinished. The catalog stops believing that after a quiet spell. */
+  state?: RunState;
+  /** Its own figures, without subagents or inherited messages. Unknown is undefined, never zero. */
+  inputTokens?: number;
+  outputTokens?: number;
+  costUsd?: number;
+  pinned?: boolean;
+  archived?: boolean;
+  /** Started by a schedule or a hook rather than by a person. */
+  automated?: boolean;
+  /** Something to know about where it is stored: "Reset archive". */
+  label?: string;
+  resumeCommand?: string;
+  /** It has a file that the source's writer maintains; its pin, archive and title live there. */
+  claimed?: boolean;
+  /** Another program deleted it, and these are the remains. */
+  deleted?: boolean;
+  /** The prompt of a turn that has not finished, and that turn's stream. */
+  pending?: { text: string; streamId?: string };
+}
+
+/** Facts that some stores reveal only to a reader of the whole transcript. They win over those of `describe`. */
+export type Findings = Partial<
+  Pick<SessionFacts, "title" | "workspace" | "model" | "state" | "inputTokens" | "outputTokens" | "costUsd">
+>;
+
+export interface ReadOptions {
+  /** From an earlier chunk. A source that cannot go on from there starts again at position 0. */
+  checkpoint?: string;
+  /** Keys of the messages that clear and truncate removed; see `SessionWriter.planCut`. */
+  cut?: ReadonlySet<string>;
+}
+
+/** A stretch of a transcript. It replaces whatever was known from position `from` on. */
+export interface Chunk {
+  from: number;
+  messages: Message[];
+  /** For the session as a whole, so far. */
+  findings?: Findings;
+  /** Where to go on from. It is stored, so it must hold no message text. */
+  checkpoint?: string;
+  /** There is more to read already: ask again with `checkpoint`. This is what bounds memory. */
+  more?: boolean;
+}
+
+export interface Source {
+  /** Every session under its newest id, newest first. Throws if the store as a whole cannot be listed. */
+  discover(): Iterable<Sighting>;
+  /**
+   * The session as it is on disk now, by any of its ids. Undefined means that it does not exist;
+   * when that cannot be told, it throws. `id` is untrusted and must never become a path unchecked.
+   */
+  describe(id: string): SessionFacts | undefined;
+  /** Undefined if the session is gone. */
+  read(id: string, options?: ReadOptions): Chunk | undefined;
+  /** Folders, never files, in which a change calls for a new `discover`. They are not watched recursively. */
+  folders(): string[];
+  /** Whether a change that `folders` cannot show has happened since the last call. Polled, so nearly free. */
+  hasChanged?(): boolean;
+  /** Files that could not be read, each named once. */
+  problems(): Problem[];
+  /** Who else is working on the session right now, as a sentence; undefined if nobody is. */
+  heldBy?(id: string): string | undefined;
+  /** Absent for stores that Threadkeep only reads. */
+  readonly writer?: SessionWriter;
+  readonly eraser?: SessionEraser;
+  close(): void;
+}
+
+/** The parts of the machine that decide where stores are. Tests make up their own. */
+export interface Host {
+  env: Readonly<Record<string, string | undefined>>;
+  home: string;
+  platform: NodeJS.Platform;
+}
+
+export interface OpenOptions {
+  path: string;
+  /** The root was named by the user rather than found in its usual place. */
+  added: boolean;
+  host: Host;
+  /** Threadkeep's own data folder. */
+  dataDir: string;
+}
+
+/** One agent. Registered in `registry.ts`. */
+export interface SourceKind {
+  /** As written in `--source KIND=PATH`, and the name of its usual root. */
+  kind: string;
+  /** For display. */
+  agent: string;
+  /** Where it usually keeps its history, whether or not anything is there. The first takes the name `kind`. */
+  locate(host: Host): string[];
+  /** Its first usual root gives ids as they are and takes new web sessions. True of Hermes alone. */
+  primary?: true;
+  /** Must not throw or touch the disk: the folder may be missing now and appear later. */
+  open(options: OpenOptions): Source;
+}
+
+/** Reads a transcript to its end. Undefined if the session is gone. */
+export function readWhole(source: Source, id: string, cut?: ReadonlySet<string>): Message[] | undefined {
+  let messages: Message[] = [];
+  let checkpoint: string | undefined;
+  for (;;) {
+    const chunk = source.read(id, { checkpoint, cut });
+    if (!chunk) return undefined;
+    messages = messages.slice(0, chunk.from).concat(chunk.messages);
+    if (!chunk.more) return messages;
+    checkpoint = chunk.checkpoint;
+  }
+}
