@@ -1,0 +1,29 @@
+CREATE TABLE `cuts` (
+	`id` text PRIMARY KEY NOT NULL,
+	`session_id` text NOT NULL,
+	`keys` text NOT NULL
+);
+--> statement-breakpoint
+CREATE INDEX `cuts_by_session` ON `cuts` (`session_id`);--> statement-breakpoint
+CREATE TABLE `marks` (
+	`session_id` text PRIMARY KEY NOT NULL,
+	`pinned` integer,
+	`archived` integer,
+	`title` text,
+	`tags` text,
+	`updated_at` real NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE `tombstones` (
+	`session_id` text PRIMARY KEY NOT NULL,
+	`trash_id` text
+);
+--> statement-breakpoint
+CREATE TABLE `trash` (
+	`id` text PRIMARY KEY NOT NULL,
+	`kind` text NOT NULL,
+	`session_id` text NOT NULL,
+	`title` text NOT NULL,
+	`message_count` integer NOT NULL,
+	`created_at` real NOT NULL
+);

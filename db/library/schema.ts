@@ -1,0 +1,39 @@
+/** What only the user can supply. Every change here needs a migration that keeps all of it. */
+import { index, integer, real, sqliteTable, text } from "drizzle-orm/sqlite-core";
+
+/** Null leaves the agent's own flag in force. */
+export const marks = sqliteTable("marks", {
+  sessionId: text("session_id").primaryKey(),
+  pinned: integer("pinned", { mode: "boolean" }),
+  archived: integer("archived", { mode: "boolean" }),
+  title: text("title"),
+  tags: text("tags", { mode: "json" }).$type<string[]>(),
+  updatedAt: real("updated_at").notNull(),
+});
+
+/** A deleted session, or a piece that clear or truncate removed. */
+export const trash = sqliteTable("trash", {
+  id: text("id").primaryKey(),
+  kind: text("kind", { enum: ["session", "piece"] }).notNull(),
+  sessionId: text("session_id").notNull(),
+  title: text("title").notNull(),
+  messageCount: integer("message_count").notNull(),
+  createdAt: real("created_at").notNull(),
+});
+
+/** One row for each id of a deleted session. It outlives its Trash entry when the agent keeps its own copy. */
+export const tombstones = sqliteTable("tombstones", {
+  sessionId: text("session_id").primaryKey(),
+  trashId: text("trash_id"),
+});
+
+/** The messages that one clear or truncate removed, by keys that the source made. */
+export const cuts = sqliteTable(
+  "cuts",
+  {
+    id: text("id").primaryKey(),
+    sessionId: text("session_id").notNull(),
+    keys: text("keys", { mode: "json" }).$type<string[]>().notNull(),
+  },
+  (table) => [index("cuts_by_session").on(table.sessionId)],
+);

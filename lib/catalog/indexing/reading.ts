@@ -1,0 +1,81 @@
+/** Brings one session's stored messages up to date with its source. */
+import { eq, sql } from "drizzle-orm";
+import { checkpoints, type SessionRow, UNREAD } from "@/db/catalog/schema";
+import type { Overlays } from "@/lib/library/overlay";
+import { idsOf, type Mounts } from "@/lib/sources/mounts";
+import type { Chunk } from "@/lib/sources/source";
+import { type Catalog, perCatalog } from "../database";
+import { rowBySlot } from "../session-rows";
+import { placeholdersFor } from "./placeholders";
+import type { Publisher } from "./publisher";
+import { digestOf, noteLeftovers, storeMessages } from "./transcript-store";
+
+/** Work that can be paused at each `yield`. */
+export type Job = Generator<void, void>;
+
+/** What the indexer's jobs work with. */
+export interface Workbench {
+  catalog: Catalog;
+  overlays: Overlays;
+  mounts: Mounts;
+  publisher: Publisher;
+  /** Why a session, or a whole source, could not be read; by id or by source name. */
+  failures: Map<string, { source: string; error: unknown }>;
+}
+
+const bySlot = eq(checkpoints.slot, sql.placeholder("slot"));
+const statements = perCatalog((catalog) => ({
+  get: catalog.select().from(checkpoints).where(bySlot).prepare(),
+  drop: catalog.delete(checkpoints).where(bySlot).prepare(),
+  set: catalog.insert(checkpoints).values(placeholdersFor(checkpoints)).prepare(),
+}));
+
+function readChunk(bench: Workbench, row: SessionRow, checkpoint: string | undefined): Chunk | undefined {
+  try {
+    const cut = row.cutStamp ? bench.overlays.cutKeys(idsOf(row.facts)) : undefined;
+    const chunk = bench.mounts.named(row.source)?.source.read(row.id, { checkpoint, cut });
+    bench.failures.delete(row.id);
+    return chunk;
+  } catch (error) {
+    bench.failures.set(row.id, { source: row.source, error });
+    return undefined;
+  }
+}
+
+/** Reads one chunk. With `afresh`, reads the whole transcript and ignores what was read before. */
+export function* readSession(bench: Workbench, slot: number, afresh = false): Job {
+  const { catalog, publisher } = bench;
+  let checkpoint = afresh ? undefined : statements(catalog).get.get({ slot })?.value;
+  for (;;) {
+    const row = rowBySlot(catalog, slot);
+    if (!row) return;
+    const chunk = readChunk(bench, row, checkpoint);
+    if (!chunk) return void publisher.update(slot, { unread: UNREAD.failed });
+
+    const shown = row.digest?.count ?? 0;
+    let rewritten = false;
+    for (const replaced of storeMessages(catalog, slot, chunk.from, chunk.messages)) {
+      rewritten ||= replaced !== undefined && replaced < shown;
+      yield;
+    }
+
+    const end = chunk.from + chunk.messages.length;
+    const count = chunk.more ? Math.max(end, shown) : end;
+    checkpoint = chunk.checkpoint;
+    statements(catalog).drop.run({ slot });
+    if (checkpoint) statements(catalog).set.run({ slot, value: checkpoint });
+    noteLeftovers(catalog, slot, count);
+
+    // The row may have changed while this job was paused, and then it is still unread.
+    const latest = rowBySlot(catalog, slot);
+    const isCurrent = latest?.fingerprint === row.fingerprint && latest.cutStamp === row.cutStamp;
+    const updated = publisher.update(slot, {
+      digest: { ...digestOf(catalog, slot, count), findings: chunk.findings ?? {} },
+      revision: row.revision + (rewritten || count < shown ? 1 : 0),
+      ...(isCurrent && { unread: chunk.more ? UNREAD.backlog : UNREAD.no }),
+    });
+    if (updated?.childCount) publisher.unmatched.add(slot);
+    if (updated?.nested && updated.parentSlot) publisher.unmatched.add(updated.parentSlot);
+    if (!chunk.more || !afresh) return;
+  }
+}

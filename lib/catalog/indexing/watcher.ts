@@ -1,0 +1,58 @@
+/**
+ * Says when a source is worth scanning again. Only folders are watched: a watcher that opens files, as recursive
+ * ones do, would drop the process's locks on any SQLite database among them.
+ */
+import { existsSync, type FSWatcher, watch } from "node:fs";
+import type { Source } from "@/lib/sources/source";
+
+export class SourceWatcher {
+  private readonly watchers = new Map<string, FSWatcher>();
+  private missing: string[] = [];
+  /** A folder exists but cannot be watched, for instance because the system is out of watches. */
+  private blind = false;
+  private touched = false;
+
+  constructor(private readonly source: Source) {}
+
+  /** Follows the source's list of folders. One that is new to it may have changed unseen, so it counts as a change. */
+  update(): void {
+    const wanted = new Set(this.source.folders());
+    for (const folder of this.watchers.keys()) if (!wanted.has(folder)) this.drop(folder);
+    this.missing = [];
+    this.blind = false;
+    for (const folder of wanted) if (!this.watchers.has(folder)) this.add(folder);
+  }
+
+  /** What has happened since the last call. `inside` is a write to a database, which may show in no fingerprint. */
+  poll(): "inside" | "files" | undefined {
+    const files = this.touched || this.blind || this.missing.some((folder) => existsSync(folder));
+    this.touched = false;
+    if (this.source.hasChanged?.()) return "inside";
+    return files ? "files" : undefined;
+  }
+
+  close(): void {
+    for (const folder of this.watchers.keys()) this.drop(folder);
+  }
+
+  private add(folder: string): void {
+    try {
+      const watcher = watch(folder, { persistent: false }, (event) => {
+        this.touched = true;
+        // A folder that was removed and made again needs a new watcher.
+        if (event === "rename" && !existsSync(folder)) this.drop(folder);
+      });
+      watcher.on("error", () => this.drop(folder));
+      this.watchers.set(folder, watcher);
+      this.touched = true;
+    } catch {
+      if (existsSync(folder)) this.blind = true;
+      else this.missing.push(folder);
+    }
+  }
+
+  private drop(folder: string): void {
+    this.watchers.get(folder)?.close();
+    this.watchers.delete(folder);
+  }
+}
