@@ -1,0 +1,14 @@
+/** Everything that the engine can be asked to do. Each feature brings its own table. */
+import type { z } from "zod";
+import { sessionCommands } from "@/lib/sessions/commands";
+import { indexCommands } from "./index-commands";
+
+export const commands = {
+  ...indexCommands,
+  ...sessionCommands,
+};
+
+type Commands = typeof commands;
+export type CommandName = keyof Commands;
+export type CommandInput<Name extends CommandName> = z.input<Commands[Name]["schema"]>;
+export type CommandOutput<Name extends CommandName> = Awaited<ReturnType<Commands[Name]["run"]>>;

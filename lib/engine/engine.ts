@@ -1,0 +1,116 @@
+/** The writing half of Threadkeep: the one owner of the sources, the library and the catalog's writing connection. */
+import { EventEmitter } from "node:events";
+import { mkdirSync } from "node:fs";
+import { z } from "zod";
+import { type Catalog, isDamage, openCatalog } from "@/lib/catalog/database";
+import { Indexer } from "@/lib/catalog/indexing/indexer";
+import { type Library, openLibrary } from "@/lib/library/database";
+import { Overlays } from "@/lib/library/overlay";
+import { toFailure } from "@/lib/model/errors";
+import type { LiveEvent } from "@/lib/model/status";
+import { readConfig } from "@/lib/settings/config-file";
+import { Mounts } from "@/lib/sources/mounts";
+import { SOURCE_KINDS } from "@/lib/sources/registry";
+import { type RootSetting, resolveRoots, rootSetting } from "@/lib/sources/roots";
+import type { Host } from "@/lib/sources/source";
+import { statusOf } from "./status";
+
+export interface EngineOptions {
+  dataDir: string;
+  host: Host;
+  /** Roots from the command line. They come on top of those in `config.json`. */
+  roots: RootSetting[];
+}
+
+/** What the engine tells the serving thread unasked. */
+export type EngineEvent = LiveEvent | { type: "catalog-damaged" };
+
+const STATUS_EVERY_MS = 300;
+const sourcesConfig = z.object({ sources: z.array(rootSetting).default([]) });
+
+export class Engine {
+  readonly library: Library;
+  readonly catalog: Catalog;
+  readonly overlays: Overlays;
+  /** For features that follow the catalog in the background, or have something to end. */
+  readonly events = new EventEmitter<{ sessions: [changed: string[], removed: string[]]; close: [] }>();
+  /** Shown on every page, by topic, until the topic is deleted. */
+  readonly warnings = new Map<string, string>();
+  /** Ids of the sessions in which one of Threadkeep's own turns is running. */
+  readonly runningTurns = new Set<string>();
+  mounts: Mounts;
+  indexer: Indexer;
+  private statusTimer?: NodeJS.Timeout;
+  private announcedIndexing = true;
+
+  constructor(
+    readonly options: EngineOptions,
+    readonly emit: (event: EngineEvent) => void,
+    private readonly kinds = SOURCE_KINDS,
+  ) {
+    mkdirSync(options.dataDir, { recursive: true, mode: 0o700 });
+    this.mounts = this.openMounts();
+    this.library = openLibrary(options.dataDir);
+    this.catalog = openCatalog(options.dataDir);
+    this.overlays = new Overlays(this.library);
+    this.indexer = this.createIndexer();
+  }
+
+  start(): void {
+    this.indexer.start();
+    this.announceStatus();
+  }
+
+  /** Follows a change to the roots in `config.json`. */
+  remount(): void {
+    const mounts = this.openMounts();
+    this.indexer.stop();
+    this.mounts.close();
+    this.mounts = mounts;
+    this.indexer = this.createIndexer();
+    this.indexer.start();
+    this.announceStatus();
+  }
+
+  announceStatus(): void {
+    clearTimeout(this.statusTimer);
+    this.statusTimer = undefined;
+    const status = statusOf(this);
+    this.announcedIndexing = status.indexing;
+    this.emit({ type: "status", status });
+  }
+
+  close(): void {
+    this.events.emit("close");
+    clearTimeout(this.statusTimer);
+    this.indexer.stop();
+    this.mounts.close();
+    this.catalog.$client.close();
+    this.library.$client.close();
+  }
+
+  private openMounts(): Mounts {
+    const { dataDir, host, roots } = this.options;
+    const settings = [...readConfig(dataDir, sourcesConfig).sources, ...roots];
+    return new Mounts(resolveRoots(this.kinds, host, settings), host, dataDir);
+  }
+
+  private createIndexer(): Indexer {
+    return new Indexer(this.catalog, this.overlays, this.mounts, {
+      committed: (changed, removed) => {
+        this.warnings.delete("catalog");
+        if (changed.length + removed.length > 0) {
+          this.emit({ type: "sessions", changed, removed });
+          this.events.emit("sessions", changed, removed);
+        }
+        if (this.announcedIndexing && this.indexer.caughtUp) this.announceStatus();
+        else this.statusTimer ??= setTimeout(() => this.announceStatus(), STATUS_EVERY_MS);
+      },
+      failed: (error) => {
+        if (isDamage(error)) return this.emit({ type: "catalog-damaged" });
+        this.warnings.set("catalog", `Indexing is paused. ${toFailure(error).error}`);
+        this.announceStatus();
+      },
+    });
+  }
+}

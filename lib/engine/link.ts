@@ -1,0 +1,40 @@
+/** The way to the engine, wherever it runs. */
+import { isDamage } from "@/lib/catalog/database";
+import { type Result, toResult } from "@/lib/model/errors";
+import type { SourceKind } from "@/lib/sources/source";
+import { type CommandName, commands } from "./commands";
+import { Engine, type EngineEvent, type EngineOptions } from "./engine";
+
+export interface EngineLink {
+  call(name: CommandName, input: unknown): Promise<Result<unknown>>;
+  close(): Promise<void>;
+}
+
+export interface LinkListener {
+  event(event: EngineEvent): void;
+  /** The engine ended without being asked to. */
+  crashed(error: unknown): void;
+}
+
+/** Resolves once the catalog exists and agrees with the library. */
+export type Connect = (options: EngineOptions, listener: LinkListener) => Promise<EngineLink>;
+
+/** Runs the engine on the calling thread. That is what the worker does, and what tests do in its place. */
+export function startEngine(options: EngineOptions, emit: LinkListener["event"], kinds?: readonly SourceKind[]) {
+  const engine = new Engine(options, emit, kinds);
+  engine.start();
+
+  async function run(name: CommandName, input: unknown) {
+    try {
+      return await commands[name].run(engine, input);
+    } catch (error) {
+      if (isDamage(error)) emit({ type: "catalog-damaged" });
+      throw error;
+    }
+  }
+  return {
+    engine,
+    call: (name: CommandName, input: unknown) => toResult(() => run(name, input)),
+    close: async () => engine.close(),
+  };
+}

@@ -1,0 +1,72 @@
+import { existsSync } from "node:fs";
+import { count, eq, gt, inArray } from "drizzle-orm";
+import { sessions, UNREAD } from "@/db/catalog/schema";
+import { trash } from "@/db/library/schema";
+import { cachedByShape } from "@/lib/catalog/counts";
+import { rowById } from "@/lib/catalog/session-rows";
+import { isAppError, messageOf } from "@/lib/model/errors";
+import type { Problem, SourceStatus, Status } from "@/lib/model/status";
+import type { Root } from "@/lib/sources/roots";
+import type { Engine } from "./engine";
+
+const cachedCounts = cachedByShape<Map<string, number>>();
+
+function countsBySource({ catalog }: Engine): Map<string, number> {
+  return cachedCounts(catalog, "", () => {
+    const rows = catalog
+      .select({ source: sessions.source, count: count() })
+      .from(sessions)
+      .where(inArray(sessions.visibility, ["listed", "empty"]))
+      .groupBy(sessions.source)
+      .all();
+    return new Map(rows.map((row) => [row.source, row.count]));
+  });
+}
+
+function problemsOf({ mounts, indexer }: Engine, root: Root): Problem[] {
+  const named = mounts.named(root.name)?.source.problems() ?? [];
+  // A source that throws an AppError has named the file itself; anything else would go unreported.
+  const unexpected = [...indexer.bench.failures]
+    .filter(([, { source, error }]) => source === root.name && !isAppError(error))
+    .map(([id, { error }]) => ({ path: root.path, reason: `${id}: ${messageOf(error)}` }));
+  return [...named, ...unexpected];
+}
+
+function sourceStatus(engine: Engine, root: Root): SourceStatus {
+  return {
+    name: root.name,
+    kind: root.kind.kind,
+    agent: root.kind.agent,
+    path: root.path,
+    origin: root.added ? "added" : "default",
+    enabled: root.enabled,
+    found: existsSync(root.path),
+    session_count: countsBySource(engine).get(root.name) ?? 0,
+    scanned_at: engine.indexer.schedules.find((schedule) => schedule.mount.root === root)?.scannedAt ?? null,
+    problems: problemsOf(engine, root),
+  };
+}
+
+function trashStatus({ library, catalog }: Engine): Status["trash"] {
+  const entries = library.select({ count: count() }).from(trash).get();
+  const deleted = library
+    .select({ id: trash.sessionId, messageCount: trash.messageCount })
+    .from(trash)
+    .where(eq(trash.kind, "session"))
+    .all();
+  const grown = deleted.filter((entry) => (rowById(catalog, entry.id)?.digest?.count ?? 0) > entry.messageCount);
+  return { count: entries?.count ?? 0, changed: grown.length };
+}
+
+export function statusOf(engine: Engine): Status {
+  const { catalog } = engine;
+  const total = catalog.select({ count: count() }).from(sessions).get()?.count ?? 0;
+  const waiting = catalog.select({ count: count() }).from(sessions).where(gt(sessions.unread, UNREAD.no)).get();
+  return {
+    indexing: !engine.indexer.caughtUp,
+    progress: { done: total - (waiting?.count ?? 0), total },
+    sources: engine.mounts.roots.map((root) => sourceStatus(engine, root)),
+    trash: trashStatus(engine),
+    warnings: [...engine.warnings.values()],
+  };
+}

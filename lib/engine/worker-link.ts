@@ -1,0 +1,63 @@
+/** Runs the engine on a thread of its own, so that parsing and foreign databases never hold up a request. */
+import { once } from "node:events";
+import { join } from "node:path";
+import { Worker } from "node:worker_threads";
+import { type Result, unwrap } from "@/lib/model/errors";
+import { packageRoot } from "@/lib/package-root";
+import type { Connect } from "./link";
+import { type FromWorker, START_CALL, type ToWorker } from "./worker-protocol";
+
+const INTERRUPTED: Result<never> = {
+  ok: false,
+  code: "unavailable",
+  error: "Threadkeep's worker stopped and is starting again. Try once more.",
+};
+
+export const connectToWorker: Connect = async (options, listener) => {
+  const worker = new Worker(join(packageRoot, "dist", "worker.js"), {
+    workerData: options,
+    // Left to itself, V8 lets garbage from parsing pile up to several times this.
+    resourceLimits: { maxYoungGenerationSizeMb: 12 },
+  });
+  const waiting = new Map<number, (result: Result<unknown>) => void>();
+  const replyTo = (id: number) => new Promise<Result<unknown>>((resolve) => waiting.set(id, resolve));
+  const post = (message: ToWorker) => worker.postMessage(message);
+  let state: "starting" | "running" | "closing" | "ended" = "starting";
+  let cause: unknown;
+  let lastId = START_CALL;
+
+  worker.on("message", (message: FromWorker) => {
+    if (message.type === "event") return listener.event(message.event);
+    waiting.get(message.id)?.(message.result);
+    waiting.delete(message.id);
+  });
+  worker.on("error", (error) => {
+    cause = error;
+  });
+  worker.on("exit", () => {
+    const wasRunning = state === "running";
+    state = "ended";
+    for (const resolve of waiting.values()) resolve(INTERRUPTED);
+    if (wasRunning) listener.crashed(cause);
+  });
+
+  const started = await replyTo(START_CALL);
+  if (!started.ok) await worker.terminate();
+  if (cause) throw cause;
+  unwrap(started);
+  state = "running";
+
+  return {
+    async call(name, input) {
+      if (state !== "running") return INTERRUPTED;
+      post({ type: "call", id: ++lastId, name, input });
+      return replyTo(lastId);
+    },
+    async close() {
+      if (state !== "running") return;
+      state = "closing";
+      post({ type: "close" });
+      await once(worker, "exit");
+    },
+  };
+};

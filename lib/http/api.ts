@@ -1,0 +1,19 @@
+/** `/health` and everything under `/api`. A route parses, calls one service and shapes the reply. */
+import { Hono } from "hono";
+import { statusOf, toFailure } from "@/lib/model/errors";
+import type { Services } from "@/lib/services/services";
+import { changeRoutes } from "./routes/changes";
+import { readingRoutes } from "./routes/reading";
+import { statusRoutes } from "./routes/status";
+
+export function createApi(services: Services) {
+  return new Hono()
+    .route("/", statusRoutes(services))
+    .route("/", readingRoutes(services))
+    .route("/", changeRoutes(services))
+    .notFound((c) => c.json({ error: "No such route.", code: "not_found" }, 404))
+    .onError((error, c) => {
+      const failure = toFailure(error);
+      return c.json(failure, statusOf(failure.code));
+    });
+}

@@ -1,0 +1,6 @@
+import { Hono } from "hono";
+import type { Services } from "@/lib/services/services";
+
+export function changeRoutes(_services: Services) {
+  return new Hono();
+}
