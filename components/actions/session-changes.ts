@@ -1,0 +1,114 @@
+import { useRouter } from "next/navigation";
+import { useMemo } from "react";
+import * as server from "@/app/actions";
+import { sessionIdOf, sessionPath } from "@/components/api/paths";
+import { toast, toastFailure } from "@/components/ui/toast";
+import type { SessionSummary } from "@/lib/model/session";
+import { useChange } from "./pending-edits";
+
+type Router = ReturnType<typeof useRouter>;
+
+/** Resolves to whether the work succeeded, having told the user why if not. */
+async function attempt(failure: string, work: () => Promise<unknown>): Promise<boolean> {
+  try {
+    await work();
+    return true;
+  } catch (error) {
+    toastFailure(failure, error);
+    return false;
+  }
+}
+
+function sessionChanges(change: ReturnType<typeof useChange>, router: Router) {
+  const undo = (onClick: () => void) => ({ label: "Undo", onClick });
+
+  const pin = ({ session_id }: SessionSummary, pinned: boolean) =>
+    attempt(pinned ? "Could not pin" : "Could not unpin", () =>
+      change({ sessionId: session_id, edit: { pinned }, send: () => server.pinSession({ session_id, pinned }) }),
+    );
+
+  const rename = ({ session_id }: SessionSummary, title: string) =>
+    attempt("Could not rename", () =>
+      change({ sessionId: session_id, edit: { title }, send: () => server.renameSession({ session_id, title }) }),
+    );
+
+  const tag = ({ session_id }: SessionSummary, tags: string[]) =>
+    attempt("Could not save the tags", () =>
+      change({ sessionId: session_id, edit: { tags }, send: () => server.tagSession({ session_id, tags }) }),
+    );
+
+  const archive = (session: SessionSummary, archived: boolean): Promise<boolean> =>
+    attempt(archived ? "Could not archive" : "Could not unarchive", async () => {
+      const { session_id, title } = session;
+      const send = () => server.archiveSession({ session_id, archived });
+      await change({ sessionId: session_id, edit: { archived }, send });
+      if (archived) toast({ title: "Archived", description: title, action: undo(() => archive(session, false)) });
+    });
+
+  const fork = ({ session_id }: SessionSummary, keep_count?: number) =>
+    attempt("Could not fork", async () => {
+      const made = await change({ sessionId: session_id, send: () => server.forkSession({ session_id, keep_count }) });
+      router.push(sessionPath(made.session_id));
+    });
+
+  /** Brings back a deleted session or, given its `trashId`, a piece that was cut from one. */
+  const restore = (sessionId: string, trashId?: string) =>
+    attempt("Could not restore", async () => {
+      const request = trashId ? { trash_id: trashId } : { session_id: sessionId };
+      const restored = await change({ sessionId, send: () => server.restoreSession(request) });
+      const isOpen = sessionIdOf(location.pathname) === restored.session_id;
+      toast({
+        title: restored.forked ? "Restored as a fork" : "Restored",
+        description: restored.forked ? "The session has moved on since these messages were removed." : undefined,
+        action: isOpen ? undefined : { label: "Open", onClick: () => router.push(sessionPath(restored.session_id)) },
+      });
+    });
+
+  /** Clears the session, or truncates it where there is a `keepCount`. */
+  const cut = ({ session_id, title }: SessionSummary, keepCount?: number) =>
+    attempt("Could not remove the messages", async () => {
+      const { trash_id } = await change({
+        sessionId: session_id,
+        edit: { message_count: keepCount ?? 0 },
+        send: () =>
+          keepCount === undefined
+            ? server.clearSession({ session_id })
+            : server.truncateSession({ session_id, keep_count: keepCount }),
+      });
+      if (!trash_id) return;
+      toast({
+        title: "Messages moved to Trash",
+        description: title,
+        action: undo(() => restore(session_id, trash_id)),
+      });
+    });
+
+  async function remove({ session_id, title }: SessionSummary): Promise<boolean> {
+    const openAt = sessionIdOf(location.pathname) === session_id ? location.pathname + location.search : undefined;
+    const reopen = () => openAt && location.pathname === "/" && router.replace(openAt);
+    if (openAt) router.replace("/");
+
+    const deleted = await attempt("Could not delete", async () => {
+      await change({
+        sessionId: session_id,
+        edit: { deleted: true },
+        send: () => server.deleteSession({ session_id }),
+      });
+      const action = undo(async () => (await restore(session_id)) && reopen());
+      toast({ title: "Moved to Trash", description: title, action });
+    });
+    if (!deleted) reopen();
+    return deleted;
+  }
+
+  return { pin, rename, tag, archive, fork, restore, cut, remove };
+}
+
+export type SessionChanges = ReturnType<typeof sessionChanges>;
+
+/** Each change as it happens once nothing is left to ask. */
+export function useSessionChanges(): SessionChanges {
+  const change = useChange();
+  const router = useRouter();
+  return useMemo(() => sessionChanges(change, router), [change, router]);
+}

@@ -1,0 +1,30 @@
+interface Place {
+  /** Position of the message to show. */
+  at?: number | null;
+  /** Words to highlight. */
+  q?: string;
+  /** Subagents to open beside it. */
+  panes?: string[];
+}
+
+export function sessionPath(id: string, { at, q, panes = [] }: Place = {}): string {
+  const query = new URLSearchParams();
+  if (at != null) query.set("at", String(at));
+  if (q) query.set("q", q);
+  for (const pane of panes) query.append("pane", pane);
+  return `/session/${encodeURIComponent(id)}${query.size > 0 ? `?${query}` : ""}`;
+}
+
+/** Next hands a path segment over still percent-encoded. */
+export function decodeSessionId(segment: string): string {
+  try {
+    return decodeURIComponent(segment);
+  } catch {
+    return segment;
+  }
+}
+
+export function sessionIdOf(pathname: string): string | undefined {
+  const segment = /^\/session\/([^/]+)/.exec(pathname)?.[1];
+  return segment && decodeSessionId(segment);
+}

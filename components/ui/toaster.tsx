@@ -1,0 +1,35 @@
+import { CircleAlert } from "lucide-react";
+import { flushSync } from "react-dom";
+import { createRoot } from "react-dom/client";
+import { Toaster, toast } from "sonner";
+import { buttonClass } from "./button";
+import type { Toast } from "./toast";
+
+const GLANCE_MS = 4_000;
+/** Long enough to read a reason, or to reach for Undo. */
+const DECIDE_MS = 12_000;
+
+const classNames = {
+  toast: "flex w-full items-center gap-3 rounded-lg border bg-raised px-3.5 py-3 font-sans text-ink shadow-float",
+  content: "min-w-0 flex-1",
+  title: "font-medium",
+  description: "wrap-anywhere line-clamp-4 text-muted",
+  actionButton: buttonClass({ size: "sm" }),
+};
+
+// A root of its own, mounted at once: a toast that is sent before the Toaster listens is lost.
+flushSync(() => {
+  createRoot(document.body.appendChild(document.createElement("div"))).render(
+    <Toaster
+      expand
+      position="bottom-right"
+      icons={{ error: <CircleAlert className="text-danger" /> }}
+      toastOptions={{ unstyled: true, classNames }}
+    />,
+  );
+});
+
+export function showToast({ title, description, failed, action }: Toast): void {
+  const show = failed ? toast.error : toast;
+  show(title, { description, action, duration: failed || action ? DECIDE_MS : GLANCE_MS });
+}
