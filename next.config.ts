@@ -5,6 +5,11 @@ const config: NextConfig = {
   transpilePackages: ["shiki"],
   // `npm run types` checks them; doing it again here would only slow the first start.
   typescript: { ignoreBuildErrors: true },
+  // The optimiser would fetch and decode whatever a request names, and no page needs it.
+  images: { unoptimized: true },
+  // Not a lock file that happens to be in a folder further up.
+  turbopack: { root: import.meta.dirname },
+  experimental: { preloadEntriesOnStart: false },
 };
 
 export default config;

@@ -1,0 +1,25 @@
+/** Bundles the command line, the server and the worker into `dist`. */
+import { rmSync } from "node:fs";
+import { join } from "node:path";
+import { build } from "esbuild";
+import { readJson, root } from "./setup/run.js";
+
+/** Both threads need these at start, and as hundreds of small modules they would take most of that time. */
+const INLINED = ["drizzle-orm", "hono", "zod"];
+
+const dependencies = Object.keys(readJson(join(root, "package.json")).dependencies);
+
+rmSync(join(root, "dist"), { recursive: true, force: true });
+await build({
+  absWorkingDir: root,
+  entryPoints: { main: "lib/cli/main.ts", worker: "lib/engine/worker.ts" },
+  outdir: "dist",
+  bundle: true,
+  // What is imported lazily is then loaded lazily too.
+  splitting: true,
+  format: "esm",
+  platform: "node",
+  target: "node20",
+  external: dependencies.filter((name) => !INLINED.includes(name)),
+  logLevel: "warning",
+});
