@@ -9,6 +9,7 @@ export type SearchTable = (typeof SEARCH_TABLES)[number];
 export function createSearchTable(name: SearchTable): string {
   return `
     CREATE VIRTUAL TABLE ${name} USING fts5(words, content = '', columnsize = 0, tokenize = 'ascii');
+    CREATE VIRTUAL TABLE ${name}_terms USING fts5vocab(${name}, instance);
     INSERT INTO ${name} (${name}, rank) VALUES ('secure-delete', 1), ('hashsize', 8388608), ('automerge', 8);
   `;
 }

@@ -6,6 +6,7 @@ import { detailOf, outlineOf } from "@/lib/catalog/detail";
 import { listFacets } from "@/lib/catalog/facets";
 import { listSessions } from "@/lib/catalog/list";
 import { messagesOf } from "@/lib/catalog/message-rows";
+import { findInSession, searchSessions } from "@/lib/catalog/search/search";
 import { descendantsOf, isDeleted, rowById } from "@/lib/catalog/session-rows";
 import { summariesOf } from "@/lib/catalog/summary";
 import type { CommandInput, CommandName, CommandOutput } from "@/lib/engine/commands";
@@ -14,6 +15,7 @@ import type { Connect } from "@/lib/engine/link";
 import { AppError, unwrap } from "@/lib/model/errors";
 import type { Message } from "@/lib/model/message";
 import { listRequest, messageRequest, openRequest, parseRequest, sessionRequest } from "@/lib/model/requests";
+import { findRequest, type SearchResults, searchRequest } from "@/lib/model/search";
 import type { Facets, OutlineEntry, SessionDetail, SessionList, SessionSummary } from "@/lib/model/session";
 import type { LiveEvent, Status } from "@/lib/model/status";
 import { Supervisor } from "./supervisor";
@@ -113,6 +115,19 @@ export class Services {
     const session = await this.readSession(request.session_id, (catalog, row) => detailOf(catalog, row, request));
     this.run("watch", { session_id: session.session_id }).catch(() => undefined);
     return session;
+  }
+
+  async search(input: unknown, signal?: AbortSignal): Promise<SearchResults> {
+    const request = parseRequest(searchRequest, input);
+    const incomplete = this.lastStatus.indexing;
+    return { ...(await this.supervisor.read((catalog) => searchSessions(catalog, request, signal))), incomplete };
+  }
+
+  /** The positions of the messages of one session that match. */
+  async find(input: unknown, signal?: AbortSignal): Promise<number[]> {
+    const { session_id, q } = parseRequest(findRequest, input);
+    const session = await this.readSession(session_id, (_, row) => row);
+    return this.supervisor.read((catalog) => findInSession(catalog, session, q, signal));
   }
 
   /** One message, never shortened. */

@@ -1,33 +1,23 @@
-/** What counts as a word. The index and every query go through here, so they cannot disagree. */
+/** The text of a message that is searched, and the words that the index gets for it. */
 import { stripVTControlCharacters } from "node:util";
+import { foldRun, NON_ASCII_RUN, UNSPACED } from "@/lib/model/fold";
 import { type Message, textOf } from "@/lib/model/message";
 
-const NON_ASCII = /[^\0-\x7f]/;
-const NON_ASCII_RUN = /[^\0-\x7f]+/g;
-const ACCENTS = /[\u0300-\u036f]|\ufe0f|\u00ad/g;
-const UNDECOMPOSED: Record<string, string> = { ß: "ss", ς: "σ", ø: "o", ł: "l", đ: "d", ı: "i", "’": "'", "‘": "'" };
-const UNDECOMPOSED_PATTERN = new RegExp(`[${Object.keys(UNDECOMPOSED).join("")}]`, "g");
-
-/** Scripts written without spaces. Each character is indexed as a word, and a longer word is sought as a phrase. */
-export const UNSPACED =
-  /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}ー]/u;
 const EACH_UNSPACED = new RegExp(UNSPACED, "gu");
 const NOT_A_LETTER = /[^\p{L}\p{N}\p{M}]/gu;
 
-function foldRun(run: string): string {
-  const plain = run.normalize("NFKD").toLowerCase().replace(ACCENTS, "").normalize("NFC");
-  return plain.replace(UNDECOMPOSED_PATTERN, (letter) => UNDECOMPOSED[letter] ?? letter);
-}
-
-/** Lower case, without accents. Punctuation stays. */
-export function fold(text: string): string {
-  return text.replace(NON_ASCII_RUN, foldRun).toLowerCase();
-}
-
 /** Text for FTS5's `ascii` tokenizer, which deals with ASCII case and punctuation and takes all else for letters. */
 export function toWords(text: string): string {
-  if (!NON_ASCII.test(text)) return text;
   return text.replace(NON_ASCII_RUN, (run) => foldRun(run).replace(NOT_A_LETTER, " ").replace(EACH_UNSPACED, " $& "));
+}
+
+/** The words that the tokenizer makes of a text. */
+export function wordsIn(text: string): string[] {
+  return (
+    toWords(text)
+      .toLowerCase()
+      .match(/[a-z0-9\x80-\uffff]+/g) ?? []
+  );
 }
 
 const LOOKS_LIKE_JSON = /^\s*[{["]/;

@@ -3,7 +3,9 @@ import { countSessions } from "@/lib/catalog/list";
 import { now } from "@/lib/model/time";
 import type { Services } from "@/lib/services/services";
 
-/** The fields beside `sessions` that clients of hermes-webui read. Every profile is always listed. */
+const EVERY_PROFILE = { all_profiles: true, active_profile: "default" };
+
+/** The fields beside `sessions` that clients of hermes-webui read. */
 async function hermesListFields(services: Services, includeArchived: boolean) {
   const [cli, webui, archivedCli, archivedWebui] = await services.read((catalog) => {
     const count = (archived: boolean, sidebar_source: "cli" | "webui") =>
@@ -19,8 +21,7 @@ async function hermesListFields(services: Services, includeArchived: boolean) {
     archived_cli_count: archivedCli,
     archived_webui_count: archivedWebui,
     include_archived: includeArchived,
-    all_profiles: true,
-    active_profile: "default",
+    ...EVERY_PROFILE,
     other_profile_count: 0,
     server_time: now(),
     server_tz: /GMT([+-]\d{4})/.exec(new Date().toTimeString())?.[1] ?? "+0000",
@@ -38,6 +39,11 @@ export function readingRoutes(services: Services) {
       });
     })
     .get("/api/sessions/facets", async (c) => c.json(await services.facets()))
+    .get("/api/sessions/search", async (c) => {
+      const results = await services.search(c.req.query(), c.req.raw.signal);
+      return c.json({ ...results, ...EVERY_PROFILE });
+    })
+    .get("/api/session/find", async (c) => c.json({ positions: await services.find(c.req.query(), c.req.raw.signal) }))
     .get("/api/session", async (c) => c.json({ session: await services.open(c.req.query()) }))
     .get("/api/session/message", async (c) => c.json({ message: await services.message(c.req.query()) }))
     .get("/api/session/outline", async (c) => c.json({ outline: await services.outline(c.req.query()) }))

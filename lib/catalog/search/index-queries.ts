@@ -1,0 +1,105 @@
+/** Turns terms into FTS5 queries. The index knows no punctuation, so all that it gives is candidates. */
+import type { Term } from "@/lib/model/search-query";
+import { type Catalog, perCatalog } from "../database";
+import { POSITION_BITS, positionOf, span } from "../message-rows";
+import { wordsIn } from "./words";
+
+/** A prefix with more completions than this is left to FTS5. */
+const MOST_COMPLETIONS = 12;
+const PROBE_BATCH = 16;
+
+// FTS5 ignores a rowid bound that is not an integer, and a JavaScript number is bound as a float.
+const statements = perCatalog(({ $client }) => ({
+  hits: $client.prepare<[string, number], number>("SELECT rowid FROM message_index(?) LIMIT ?").pluck(),
+  hitsWithin: $client
+    .prepare<[string, bigint, bigint, number], number>(
+      "SELECT rowid FROM message_index(?) WHERE rowid >= ? AND rowid < ? LIMIT ?",
+    )
+    .pluck(),
+  titles: $client.prepare<[string], number>("SELECT rowid FROM title_index(?)").pluck(),
+  nextWord: $client.prepare<[string], string>("SELECT term FROM message_index_terms WHERE term >= ? LIMIT 1").pluck(),
+}));
+
+export interface IndexQuery {
+  /** Finds every message that can match. Undefined when the terms hold no word. */
+  whole?: string;
+  /**
+   * Finds at least those, and is cheap to ask for one session at a time. A prefix query is not: each time,
+   * FTS5 first gathers every hit in the index.
+   */
+  probe?: string;
+}
+
+const phrase = (words: string[]) => `"${words.join(" ")}"`;
+
+function allOf(parts: (string | undefined)[]): string | undefined {
+  return parts.filter(Boolean).join(" AND ") || undefined;
+}
+
+function termQuery(term: Term): string | undefined {
+  const words = wordsIn(term.text);
+  return words.length > 0 ? phrase(words) + (term.prefix ? "*" : "") : undefined;
+}
+
+/** The indexed words that start with `stem`; undefined when there are many. */
+function completionsOf(catalog: Catalog, stem: string): string[] | undefined {
+  const found: string[] = [];
+  for (let from = stem; found.length <= MOST_COMPLETIONS; from = `${found.at(-1)} `) {
+    const word = statements(catalog).nextWord.get(from);
+    if (!word?.startsWith(stem)) return found;
+    found.push(word);
+  }
+  return undefined;
+}
+
+/** `isExact` says that the prefix, if there is one, finds no more than the whole word does. */
+export function indexQueryOf(catalog: Catalog, terms: Term[]): IndexQuery & { isExact: boolean } {
+  const fixed = terms.filter((term) => !term.prefix).map(termQuery);
+  const open = terms.find((term) => term.prefix);
+  const lead = wordsIn(open?.text ?? "");
+  const stem = lead.pop();
+  if (!open || !stem) return { whole: allOf(fixed), probe: allOf(fixed), isExact: !open };
+
+  const completions = completionsOf(catalog, stem);
+  if (!completions) {
+    const probe = allOf([...fixed, lead.length > 0 ? phrase(lead) : undefined]);
+    return { whole: allOf([...fixed, termQuery(open)]), probe, isExact: false };
+  }
+  const endings = [...new Set([stem, ...completions])];
+  const query = allOf([...fixed, `(${endings.map((ending) => phrase([...lead, ending])).join(" OR ")})`]);
+  return { whole: query, probe: query, isExact: endings.length === 1 };
+}
+
+/** Positions of the candidates, by slot. */
+export type Hits = Map<number, number[]>;
+
+/** Undefined when there are `limit` or more. */
+export function allHits(catalog: Catalog, query: string, limit = -1): Hits | undefined {
+  const ids = statements(catalog).hits.all(query, limit);
+  if (ids.length === limit) return undefined;
+  const hits: Hits = new Map();
+  for (const id of ids) {
+    const slot = Math.floor(id / 2 ** POSITION_BITS);
+    const positions = hits.get(slot) ?? [];
+    positions.push(positionOf(id));
+    hits.set(slot, positions);
+  }
+  return hits;
+}
+
+/** Positions of the candidates in one session, asked for as they are needed. */
+export function* probeHits(catalog: Catalog, query: string, slot: number, count: number): Generator<number> {
+  const { low, high } = span(slot, 0, count);
+  for (let from = low, batch = PROBE_BATCH; ; batch *= 2) {
+    const ids = statements(catalog).hitsWithin.all(query, BigInt(from), BigInt(high), batch);
+    yield* ids.map(positionOf);
+    if (ids.length < batch) return;
+    from = (ids.at(-1) ?? high) + 1;
+  }
+}
+
+/** Slots of the candidates; undefined when the terms hold no word. */
+export function titleHits(catalog: Catalog, terms: Term[]): number[] | undefined {
+  const query = allOf(terms.map(termQuery));
+  return query === undefined ? undefined : statements(catalog).titles.all(query);
+}

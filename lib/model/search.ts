@@ -1,0 +1,65 @@
+/** `GET /api/sessions/search` and `GET /api/session/find`. The browser imports only the types. */
+import { z } from "zod";
+import { LIMITS } from "./limits";
+import { ROLES, type Role } from "./message";
+import { count, flag, sessionRequest } from "./requests";
+import type { TextRange } from "./search-query";
+import type { SessionSummary } from "./session";
+
+const q = z.string().max(LIMITS.queryChars, `a query can have at most ${LIMITS.queryChars} characters`).default("");
+
+/** Unix seconds. */
+const time = z.union(
+  [
+    z.number(),
+    z
+      .string()
+      .regex(/^\d+(\.\d+)?$/)
+      .transform(Number),
+  ],
+  { error: "expected Unix seconds" },
+);
+
+export const searchRequest = z.object({
+  q,
+  limit: count.optional(),
+  cursor: z.string().max(200).optional(),
+  /** False: titles and ids only. */
+  content: flag.default(true),
+  source: z.string().optional(),
+  workspace: z.string().optional(),
+  role: z.enum(ROLES).optional(),
+  /** A tool's name, in any letter case: only its calls and results. */
+  tool: z.string().optional(),
+  /** Only messages from `since` up to, but not including, `until`. */
+  since: time.optional(),
+  until: time.optional(),
+});
+export type SearchRequest = z.input<typeof searchRequest>;
+
+export const findRequest = sessionRequest.extend({ q });
+
+/** One session that matches. For a subagent, `parent_session_id` and `parent_title` say whose it is. */
+export interface SearchHit extends SessionSummary {
+  match_type: "title" | "content";
+  /** One line of text around the match. */
+  match_preview: string;
+  /** What to highlight in `match_preview`. */
+  match_ranges: TextRange[];
+  /** The first message that matches; null when only the title or id does. */
+  match_position: number | null;
+  match_role: Role | null;
+  match_tool: string | null;
+}
+
+export interface SearchResults {
+  /** Matches in titles, then of whole words, then of a prefix; each group newest first. */
+  sessions: SearchHit[];
+  query: string;
+  /** Sessions on this page. */
+  count: number;
+  /** A page can be short, even empty, and still have a next one: a slow search stops to answer now and then. */
+  next_cursor: string | null;
+  /** Indexing is still running, so some sessions were not searched. */
+  incomplete: boolean;
+}
