@@ -28,7 +28,19 @@ function titleOf({ facts, digest, spawn }: RowInputs, { marks }: Overlay): strin
   return stored?.toWellFormed() ?? (facts.kind === "subagent" ? "Subagent" : "Untitled");
 }
 
-export function project(inputs: RowInputs, overlay: Overlay, parent: SessionRow | undefined): SessionRow {
+/** Of an erased session that the agent still has, the catalog keeps only that it exists. */
+function withoutText(inputs: RowInputs): RowInputs {
+  const { facts, digest } = inputs;
+  return {
+    ...inputs,
+    facts: { ...facts, title: undefined, pending: undefined },
+    digest: digest && { findings: {}, count: 0, bytes: 0 },
+    spawn: null,
+  };
+}
+
+export function project(given: RowInputs, overlay: Overlay, parent: SessionRow | undefined): SessionRow {
+  const inputs = overlay.deleted === "erased" ? withoutText(given) : given;
   const { facts, digest } = inputs;
   const isSubagent = facts.kind === "subagent";
   // An old mark must not outlive the discovery that a session is a subagent: nothing could ever take it off.
@@ -56,4 +68,15 @@ export function project(inputs: RowInputs, overlay: Overlay, parent: SessionRow 
     fingerprint: facts.fingerprint,
     cutStamp: overlay.cutStamp,
   };
+}
+
+/** Whether the transcript that was read for `before`, and its checkpoint, still hold for `after`. */
+export function readsTheSame(before: SessionRow, after: SessionRow): boolean {
+  const isGone = (row: SessionRow) => row.visibility === "deleted";
+  return (
+    before.id === after.id &&
+    before.source === after.source &&
+    before.cutStamp === after.cutStamp &&
+    isGone(before) === isGone(after)
+  );
 }

@@ -5,9 +5,9 @@ import type { Overlays } from "@/lib/library/overlay";
 import { idsOf, type Located } from "@/lib/sources/mounts";
 import { type Catalog, perCatalog } from "../database";
 import { titleText } from "../search/title-text";
-import { ancestorsOf, rowById, rowBySlot } from "../session-rows";
+import { ancestorsOf, isDeleted, rowById, rowBySlot } from "../session-rows";
 import { placeholdersFor } from "./placeholders";
-import { project, type RowInputs } from "./projection";
+import { project, type RowInputs, readsTheSame } from "./projection";
 import { wordIndex } from "./word-index";
 
 const slotParameter = sql.placeholder("slot");
@@ -65,10 +65,7 @@ export class Publisher {
     const [earlier, ...absorbed] = this.rowsHolding(idsOf(facts));
     for (const row of absorbed) this.remove(row);
 
-    const isSame = earlier?.fingerprint === facts.fingerprint && earlier.source === root.name;
-    if (earlier && (earlier.source !== root.name || earlier.id !== facts.id)) {
-      this.sql.dropCheckpoint.run({ slot: earlier.slot });
-    }
+    const isSame = earlier?.fingerprint === facts.fingerprint;
     return this.save(earlier, {
       slot: earlier?.slot ?? (this.sql.lastSlot.get() ?? 0) + 1,
       source: root.name,
@@ -108,7 +105,7 @@ export class Publisher {
 
   private save(before: SessionRow | undefined, inputs: RowInputs): SessionRow {
     const after = project(inputs, this.overlays.of(idsOf(inputs.facts)), this.parentOf(inputs));
-    if (before && before.cutStamp !== after.cutStamp) {
+    if (before && !readsTheSame(before, after)) {
       after.unread = UNREAD.changed;
       this.sql.dropCheckpoint.run({ slot: after.slot });
     }
@@ -147,7 +144,7 @@ export class Publisher {
   }
 
   private announce(before: SessionRow | undefined, after: SessionRow | undefined): void {
-    const isGone = !after || after.visibility === "trashed" || after.visibility === "deleted";
+    const isGone = !after || isDeleted(after);
     // Under its old id too, which is the one that an open page knows it by.
     for (const row of [before, after]) {
       if (!row) continue;

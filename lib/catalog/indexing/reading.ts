@@ -7,6 +7,7 @@ import type { Chunk } from "@/lib/sources/source";
 import { type Catalog, perCatalog } from "../database";
 import { rowBySlot } from "../session-rows";
 import { placeholdersFor } from "./placeholders";
+import { readsTheSame } from "./projection";
 import type { Publisher } from "./publisher";
 import { digestOf, noteLeftovers, storeMessages } from "./transcript-store";
 
@@ -31,6 +32,8 @@ const statements = perCatalog((catalog) => ({
 }));
 
 function readChunk(bench: Workbench, row: SessionRow, checkpoint: string | undefined): Chunk | undefined {
+  // The agent may still have its copy of an erased session, but none of its text belongs here.
+  if (row.visibility === "deleted") return { from: 0, messages: [] };
   try {
     const cut = row.cutStamp ? bench.overlays.cutKeys(idsOf(row.facts)) : undefined;
     const chunk = bench.mounts.named(row.source)?.source.read(row.id, { checkpoint, cut });
@@ -55,9 +58,17 @@ export function* readSession(bench: Workbench, slot: number, afresh = false): Jo
     const shown = row.digest?.count ?? 0;
     let rewritten = false;
     for (const replaced of storeMessages(catalog, slot, chunk.from, chunk.messages)) {
-      rewritten ||= replaced !== undefined && replaced < shown;
+      if (!rewritten && replaced !== undefined && replaced < shown) {
+        // Noted at once, since this job may be dropped at any pause.
+        rewritten = true;
+        publisher.update(slot, { revision: row.revision + 1 });
+      }
       yield;
     }
+
+    // The row may have changed while this job was paused, and then it is still unread.
+    const latest = rowBySlot(catalog, slot);
+    if (!latest || !readsTheSame(row, latest)) return;
 
     const end = chunk.from + chunk.messages.length;
     const count = chunk.more ? Math.max(end, shown) : end;
@@ -65,17 +76,13 @@ export function* readSession(bench: Workbench, slot: number, afresh = false): Jo
     statements(catalog).drop.run({ slot });
     if (checkpoint) statements(catalog).set.run({ slot, value: checkpoint });
     noteLeftovers(catalog, slot, count);
-
-    // The row may have changed while this job was paused, and then it is still unread.
-    const latest = rowBySlot(catalog, slot);
-    const isCurrent = latest?.fingerprint === row.fingerprint && latest.cutStamp === row.cutStamp;
-    const updated = publisher.update(slot, {
+    publisher.update(slot, {
       digest: { ...digestOf(catalog, slot, count), findings: chunk.findings ?? {} },
-      revision: row.revision + (rewritten || count < shown ? 1 : 0),
-      ...(isCurrent && { unread: chunk.more ? UNREAD.backlog : UNREAD.no }),
+      revision: latest.revision + (rewritten || count < shown ? 1 : 0),
+      ...(latest.fingerprint === row.fingerprint && { unread: chunk.more ? UNREAD.backlog : UNREAD.no }),
     });
-    if (updated?.childCount) publisher.unmatched.add(slot);
-    if (updated?.nested && updated.parentSlot) publisher.unmatched.add(updated.parentSlot);
+    if (latest.childCount > 0) publisher.unmatched.add(slot);
+    if (latest.nested && latest.parentSlot) publisher.unmatched.add(latest.parentSlot);
     if (!chunk.more || !afresh) return;
   }
 }
