@@ -1,5 +1,5 @@
 /** The `threadkeep` command. Bundled as `dist/main.js`. */
-import { Command } from "commander";
+import { Command, Option } from "commander";
 import { toFailure } from "@/lib/model/errors";
 import { version } from "@/package.json";
 
@@ -12,7 +12,7 @@ const program = new Command("threadkeep")
     ...earlier,
     value,
   ])
-  .option("--demo", "serve a generated history from a temporary folder")
+  .addOption(new Option("--demo", "serve a generated history from a temporary folder").conflicts("source"))
   .option("--no-open", "do not open the browser")
   .action(async (flags) => (await import("./serve")).serve(flags));
 

@@ -1,5 +1,4 @@
 import { setTimeout as delay } from "node:timers/promises";
-import type { EngineOptions } from "@/lib/engine/engine";
 import { AppError } from "@/lib/model/errors";
 import type { SourceStatus } from "@/lib/model/status";
 import { ownOrFind } from "@/lib/server/ownership";
@@ -15,10 +14,6 @@ export interface ServeFlags extends ServerFlags {
 
 /** Every change is journalled, so a worker that takes longer than this to stop is simply left behind. */
 const SHUTDOWN_MS = 5_000;
-
-async function engineOptions({ source = [] }: ServeFlags): Promise<EngineOptions> {
-  return { ...realEngineOptions(), roots: source.map(parseSourceFlag) };
-}
 
 function sourceLines(sources: SourceStatus[]): string[] {
   const found = sources.filter((source) => source.enabled && source.found);
@@ -42,7 +37,8 @@ function untilSignalled(): Promise<void> {
 
 export async function serve(flags: ServeFlags): Promise<void> {
   const signalled = untilSignalled();
-  const options = await engineOptions(flags);
+  const demo = flags.demo ? (await import("@/lib/demo/demo")).createDemo() : undefined;
+  const options = demo?.options ?? { ...realEngineOptions(), roots: (flags.source ?? []).map(parseSourceFlag) };
   const settings = serverSettings(flags, process.env, options.dataDir);
 
   const folder = await ownOrFind(options.dataDir);
@@ -53,7 +49,7 @@ export async function serve(flags: ServeFlags): Promise<void> {
 
   const { url, token, services, close } = await startServer(options, settings);
   folder.ownership.announce({ url, token });
-  const lines = flags.demo ? ["A demo history, removed when you stop."] : sourceLines(services.status().sources);
+  const lines = demo ? ["A demo history, removed when you stop."] : sourceLines(services.status().sources);
   console.log(`Threadkeep is at ${url}\n${lines.map((line) => `  ${line}`).join("\n")}`);
   if (flags.open) void openBrowser(url);
 

@@ -1,0 +1,18 @@
+import { defineConfig } from "@playwright/test";
+import { findChromium } from "./scripts/setup/chromium.js";
+
+export default defineConfig({
+  testDir: "e2e",
+  globalSetup: "./e2e/support/build.ts",
+  fullyParallel: true,
+  forbidOnly: Boolean(process.env.CI),
+  // Generous, because no test asserts on time: these only end one that hangs.
+  timeout: 120_000,
+  expect: { timeout: 20_000 },
+  reporter: "list",
+  use: {
+    launchOptions: { executablePath: findChromium() },
+    locale: "en-US",
+    screenshot: "only-on-failure",
+  },
+});
