@@ -1,4 +1,5 @@
+import { hermes } from "./hermes/source";
 import type { SourceKind } from "./source";
 
 /** Every agent that Threadkeep reads, in the order that they are scanned. */
-export const SOURCE_KINDS: readonly SourceKind[] = [];
+export const SOURCE_KINDS: readonly SourceKind[] = [hermes];

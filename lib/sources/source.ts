@@ -56,6 +56,8 @@ export interface SessionFacts extends Sighting {
   claimed?: boolean;
   /** Another program deleted it, and these are the remains. */
   deleted?: boolean;
+  /** Why one of the stores that hold it could not be read. It is shown, but not cut, continued or deleted. */
+  incomplete?: string;
   /** The prompt of a turn that has not finished, and that turn's stream. */
   pending?: { text: string; streamId?: string };
 }

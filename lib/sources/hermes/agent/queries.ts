@@ -1,0 +1,128 @@
+/**
+ * Statements for one `state.db`, fitted to the tables and columns that it has. Every version of the agent adds
+ * some, and the version number does not say which, so a missing column reads as NULL.
+ */
+import type { Database } from "better-sqlite3";
+
+const SESSION_COLUMNS = [
+  "source",
+  "created_source",
+  "session_key",
+  "model",
+  "model_config",
+  "parent_session_id",
+  "started_at",
+  "ended_at",
+  "end_reason",
+  "message_count",
+  "input_tokens",
+  "output_tokens",
+  "estimated_cost_usd",
+  "actual_cost_usd",
+  "cost_status",
+  "title",
+  "cwd",
+  "git_repo_root",
+  "last_activity_at",
+  "archived",
+  "pinned",
+  "hidden",
+  "rewind_count",
+  "transcript_revision",
+] as const;
+
+const MESSAGE_COLUMNS = [
+  "role",
+  "content",
+  "tool_calls",
+  "tool_call_id",
+  "tool_name",
+  "timestamp",
+  "finish_reason",
+  "reasoning",
+  "reasoning_content",
+  "codex_message_items",
+  "active",
+  "compacted",
+  "_compressed_summary",
+  "display_kind",
+  "display_metadata",
+] as const;
+
+/** SQLite holds any value in any column, so none is trusted to have its declared type. */
+export type SessionRow = { id: string } & Record<(typeof SESSION_COLUMNS)[number], unknown>;
+export type MessageRow = { id: number } & Record<(typeof MESSAGE_COLUMNS)[number], unknown>;
+
+/** The little of a session's row that a scan needs. */
+export interface RowMark {
+  rowid: number;
+  id: string;
+  source: unknown;
+  startedAt: unknown;
+  /** It ended by compression, so another row may continue it. */
+  compressed: 0 | 1;
+  /** Its parent, if that ended by compression. */
+  compressedParent: string | null;
+  /** Everything that is read from the row, as one string. */
+  stamp: string;
+}
+
+export function columnsOf(sqlite: Database, table: string): Set<string> {
+  return new Set(sqlite.prepare<[string], string>("SELECT name FROM pragma_table_info(?)").pluck().all(table));
+}
+
+/** The table with exactly these columns. SQLite flattens the subquery, so indexes still apply. */
+function shaped(sqlite: Database, table: string, wanted: readonly string[]): string {
+  const present = columnsOf(sqlite, table);
+  const columns = wanted.map((name) => (present.has(name) ? name : `NULL AS ${name}`)).join(", ");
+  return present.size > 0
+    ? `(SELECT rowid AS rowid, ${columns} FROM ${table})`
+    : `(SELECT NULL AS rowid, ${columns} WHERE 0)`;
+}
+
+function hasSessionIndex(sqlite: Database): boolean {
+  const index = sqlite.prepare(`
+    SELECT 1 FROM pragma_index_list('messages') AS list, pragma_index_info(list.name) AS info
+    WHERE NOT list.partial AND info.seqno = 0 AND info.name = 'session_id'`);
+  return index.get() !== undefined;
+}
+
+export function prepareQueries(sqlite: Database) {
+  const sessions = shaped(sqlite, "sessions", ["id", ...SESSION_COLUMNS]);
+  const messages = shaped(sqlite, "messages", ["session_id", ...MESSAGE_COLUMNS]);
+  const marks = `
+    SELECT s.rowid, s.id, s.source, s.started_at AS startedAt, s.end_reason IS 'compression' AS compressed,
+      iif(p.end_reason IS 'compression', p.id, NULL) AS compressedParent,
+      concat(${SESSION_COLUMNS.map((name) => `s.${name}, '|'`).join(", ")}, p.end_reason) AS stamp
+    FROM ${sessions} AS s LEFT JOIN ${sessions} AS p ON p.id = s.parent_session_id
+    WHERE typeof(s.id) = 'text' AND s.id != ''`;
+  const plucked = <Parameters extends unknown[], Value>(sql: string) => sqlite.prepare<Parameters, Value>(sql).pluck();
+
+  return {
+    mark: sqlite.prepare<[string], RowMark>(`${marks} AND s.id = ?`),
+    marksBefore: sqlite.prepare<[number], RowMark>(`${marks} AND s.rowid < ? ORDER BY s.rowid DESC LIMIT 250`),
+    sessionIds: plucked<[], string>(`SELECT id FROM ${sessions}`),
+    session: sqlite.prepare<[string], SessionRow>(`SELECT * FROM ${sessions} WHERE id = ?`),
+    children: sqlite.prepare<[string], SessionRow>(`SELECT * FROM ${sessions} WHERE parent_session_id = ?`),
+
+    /** Absent in the oldest stores, where it would scan the whole table for each session. */
+    messageIds: hasSessionIndex(sqlite)
+      ? plucked<[string], number>(`SELECT rowid FROM ${messages} WHERE session_id = ? ORDER BY rowid`)
+      : undefined,
+    messages: sqlite.prepare<[string], MessageRow>(`
+      SELECT rowid AS id, ${MESSAGE_COLUMNS.join(", ")} FROM ${messages}
+      WHERE rowid IN (SELECT value FROM json_each(?)) ORDER BY rowid`),
+    messageState: sqlite.prepare<[number], Pick<MessageRow, "timestamp" | "active">>(
+      `SELECT timestamp, active FROM ${messages} WHERE rowid = ?`,
+    ),
+    messageCount: plucked<[], number>(`SELECT count(*) FROM ${messages}`),
+    tallies: sqlite.prepare<[], { owner: string; count: number; lastId: number }>(
+      `SELECT session_id AS owner, count(*) AS count, max(rowid) AS lastId FROM ${messages} GROUP BY session_id`,
+    ),
+    ownersAfter: sqlite.prepare<[number], { id: number; owner: string }>(
+      `SELECT rowid AS id, session_id AS owner FROM ${messages} WHERE rowid > ? ORDER BY rowid LIMIT 5000`,
+    ),
+  };
+}
+
+export type Queries = ReturnType<typeof prepareQueries>;

@@ -1,0 +1,148 @@
+/** What a session's rows and its sidecar's metadata say about it. No transcript is loaded. */
+import type { RunState } from "@/lib/model/message";
+import type { SessionKind } from "@/lib/model/session";
+import { asNumber, asText } from "../fields";
+import type { SessionFacts } from "../source";
+import { isDelegate, parentIdOf, relationOf } from "./agent/lineage";
+import type { SessionRow } from "./agent/queries";
+import type { HermesHome, StoredSession } from "./home";
+import { DEFAULT_PROFILE } from "./locations";
+import { groupOf, isAutomatedOrigin, isChannelOrigin, isWebOrigin, labelOf, SUBAGENT, toOrigin } from "./origins";
+import { type Head, isSidecarId } from "./web/sidecar";
+
+/** Oldest first. */
+export function rowsOf({ database, segments }: StoredSession): SessionRow[] {
+  return segments.flatMap(({ id, mark }) => (mark && database?.session(id)) || []);
+}
+
+export function isSubagent({ segments }: StoredSession, rows: SessionRow[]): boolean {
+  return rows.some(isDelegate) || segments.some(({ sidecar }) => sidecar?.head?.tags.includes(SUBAGENT));
+}
+
+function originOf(row: SessionRow | undefined, head: Head | undefined): string {
+  const source = toOrigin(row?.source);
+  const stored = source === "local" ? (toOrigin(row?.created_source) ?? source) : source;
+  // A sidecar cannot make a channel's session its own, but a web session's turns may have run through any terminal.
+  if (stored && (!head || isChannelOrigin(stored))) return stored;
+  if (!head) return "unknown";
+  const [tag] = head.tags;
+  if (tag) return isWebOrigin(tag) ? "webui" : tag;
+  return head.isCli ? (stored ?? "cli") : "webui";
+}
+
+function ordinaryKind({ prefix, sidecar, tip }: StoredSession, origin: string): SessionKind {
+  if (prefix) return "foreign";
+  if (isChannelOrigin(origin) || sidecar?.head?.readOnly || !isSidecarId(tip.id)) return "channel";
+  return sidecar?.head || isWebOrigin(origin) ? "web" : "terminal";
+}
+
+/** The agent numbers the titles of a chain: "Plan", "Plan #2". */
+function titleOf(rows: SessionRow[]): string | undefined {
+  const titles = rows.flatMap((row) => asText(row.title) ?? []);
+  const unnumbered = titles.at(-1)?.replace(/ #\d+$/, "");
+  return unnumbered && titles.includes(unnumbered) ? unnumbered : titles.at(-1);
+}
+
+function parentOf(home: HermesHome, session: StoredSession, rows: SessionRow[]): SessionFacts["parent"] {
+  const { database, segments } = session;
+  const head = segments[0]?.sidecar?.head;
+  const row = rows.find((candidate) => candidate.id === segments[0]?.id);
+  const id = (row && parentIdOf(row)) ?? head?.parentId;
+  if (id === undefined) return undefined;
+
+  const parentRow = database?.session(id);
+  const shownId = database && parentRow ? home.idIn(database, id) : id;
+  if (isSubagent(session, rows)) return { id: shownId, relation: "delegate" };
+  if (head?.tags.includes("fork")) return { id: shownId, relation: "branch" };
+  return { id: shownId, relation: row ? relationOf(row, parentRow) : "child" };
+}
+
+/** Zero is what the stores hold until something is known. */
+function total(values: unknown[]): number | undefined {
+  return values.reduce<number>((sum, value) => sum + (asNumber(value) ?? 0), 0) || undefined;
+}
+
+function costOf(rows: SessionRow[], head: Head | undefined): number | undefined {
+  const cost = total(rows.map((row) => asNumber(row.actual_cost_usd) || row.estimated_cost_usd)) ?? head?.costUsd;
+  const isFree = rows.some((row) => row.actual_cost_usd === 0 || row.cost_status === "included");
+  return cost || (isFree ? 0 : undefined);
+}
+
+/** How the row says that the session ended, where that was not the ordinary way. */
+export function endingOf(row: SessionRow | undefined): RunState | undefined {
+  const reason = asText(row?.end_reason) ?? "";
+  if (/error|fail/.test(reason)) return "failed";
+  return /interrupt|cancel/.test(reason) ? "interrupted" : undefined;
+}
+
+function timesOf({ database, sidecar, segments }: StoredSession, rows: SessionRow[]) {
+  const known = (times: unknown[]) => times.flatMap((time) => asNumber(time) ?? []);
+  const lastRow = rows.at(-1);
+  const lastId = lastRow && database?.tally(lastRow.id)?.lastId;
+  const lastMessage = lastId ? database?.messageState(lastId) : undefined;
+
+  const starts = known([rows[0]?.started_at, ...segments.map((segment) => segment.sidecar?.head?.createdAt)]);
+  const activity = known([lastRow?.last_activity_at, lastMessage?.timestamp, sidecar?.head?.updatedAt]);
+  const createdAt = starts.length > 0 ? Math.min(...starts) : (activity[0] ?? sidecar?.modifiedAt ?? 0);
+  return { createdAt, updatedAt: Math.max(createdAt, ...activity), endedAt: asNumber(lastRow?.ended_at) };
+}
+
+function messageCountOf({ database, segments, sidecar }: StoredSession): number | undefined {
+  const stored = total(segments.map(({ id, mark }) => mark && database?.tally(id)?.count)) ?? 0;
+  if (!sidecar) return stored;
+  return sidecar.head?.pendingText ? undefined : sidecar.head?.messageCount || stored || undefined;
+}
+
+function resumeCommandOf({ database, tip }: StoredSession): string | undefined {
+  if (!database || !tip.mark || !/^\w[\w.:-]*$/.test(tip.id)) return undefined;
+  return `hermes${database.profile === DEFAULT_PROFILE ? "" : ` -p ${database.profile}`} --resume ${tip.id}`;
+}
+
+export function factsOf(home: HermesHome, session: StoredSession): SessionFacts {
+  const { prefix, segments, sidecar, tip } = session;
+  const rows = rowsOf(session);
+  const row = rows.at(-1);
+  const head = sidecar?.head;
+  if (sidecar?.damage && !row) throw sidecar.damage;
+
+  const delegated = isSubagent(session, rows);
+  const origin = delegated ? SUBAGENT : originOf(row, head);
+  const projectId = head?.projectId;
+  return {
+    id: prefix + tip.id,
+    aliases: segments.length > 1 ? segments.slice(0, -1).map(({ id }) => prefix + id) : undefined,
+    fingerprint: home.fingerprintOf(session),
+    kind: delegated ? "subagent" : ordinaryKind(session, origin),
+    origin,
+    originGroup: origin === "webui" && head?.tags.includes("fork") ? "fork" : groupOf(origin),
+    originLabel: labelOf(origin),
+    title: head?.title ?? (head?.wasCleared ? undefined : titleOf(rows)),
+    parent: parentOf(home, session, rows),
+    profile: session.database?.profile ?? head?.profile ?? DEFAULT_PROFILE,
+    // An imported session's sidecar has whichever workspace was in use at the time, so the row comes first.
+    workspace: asText(row?.git_repo_root) ?? asText(row?.cwd) ?? head?.workspace,
+    model: head?.model ?? asText(row?.model),
+    project: projectId ? { id: projectId, name: home.web.projectName(projectId) ?? projectId } : undefined,
+    ...timesOf(session, rows),
+    messageCount: messageCountOf(session),
+    state: head?.streamId ? "running" : endingOf(row),
+    inputTokens: total(rows.map((each) => each.input_tokens)) ?? total([head?.inputTokens]),
+    outputTokens: total(rows.map((each) => each.output_tokens)) ?? total([head?.outputTokens]),
+    costUsd: costOf(rows, head),
+    pinned: head?.pinned ?? rows.some((each) => each.pinned),
+    archived: head?.archived ?? Boolean(row?.archived),
+    automated: !delegated && (isAutomatedOrigin(origin) || tip.id.startsWith("cron_")),
+    label: labelFor(session, row),
+    resumeCommand: delegated ? undefined : resumeCommandOf(session),
+    claimed: head !== undefined,
+    deleted: session.deleted && !delegated,
+    pending: head?.pendingText ? { text: head.pendingText, streamId: head.streamId } : undefined,
+    incomplete: (session.outage ?? sidecar?.damage)?.message,
+  };
+}
+
+function labelFor({ prefix, sidecar }: StoredSession, row: SessionRow | undefined): string | undefined {
+  if (prefix) return "Same id in another profile";
+  if (sidecar?.damage) return "Damaged sidecar";
+  return row?.hidden ? "Hidden in Hermes" : undefined;
+}

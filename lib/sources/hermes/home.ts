@@ -1,0 +1,224 @@
+/** A Hermes root with all its profiles: the way from an id to the rows and files that make up one session. */
+import { hash } from "node:crypto";
+import type { AppError } from "@/lib/model/errors";
+import { asNumber } from "../fields";
+import type { Sighting } from "../source";
+import { AgentDatabase } from "./agent/database";
+import { continuationOf } from "./agent/lineage";
+import type { RowMark } from "./agent/queries";
+import { DEFAULT_PROFILE, type Layout, profileHomes } from "./locations";
+import { toOrigin } from "./origins";
+import { Problems } from "./problems";
+import type { Sidecar } from "./web/folder";
+import { snapshotParentOf, WebStore, type WebView } from "./web/store";
+
+/** One id of a session. Compression starts a new one. It has a row, a sidecar or both. */
+export interface Segment {
+  id: string;
+  mark?: RowMark;
+  sidecar?: Sidecar;
+}
+
+export interface StoredSession {
+  /** Empty, unless another profile has the same id: then this copy is shown under a prefix, read-only. */
+  prefix: string;
+  database?: AgentDatabase;
+  /** Oldest first. */
+  segments: Segment[];
+  tip: Segment;
+  /** The newest one, which holds the marks. */
+  sidecar?: Sidecar;
+  /** By hermes-webui. */
+  deleted: boolean;
+  /** Why the database that may know more of it could not be asked. */
+  outage?: AppError;
+}
+
+interface Candidate {
+  id: string;
+  time: number;
+  row?: { database: AgentDatabase; mark: RowMark };
+}
+
+const CLASHING_ID = /^hermes-([a-z0-9_-]+):(.+)$/s;
+const NO_FILES: WebView = { sidecar: () => undefined, isDeleted: () => false };
+
+function* newestFirst(streams: Iterator<Candidate, void>[]): Generator<Candidate, void> {
+  const heads = streams.map((stream) => ({ stream, next: stream.next().value }));
+  const timeOf = (head: (typeof heads)[number]) => head.next?.time ?? Number.NEGATIVE_INFINITY;
+  for (;;) {
+    const newest = heads.reduce((best, head) => (timeOf(head) > timeOf(best) ? head : best));
+    if (!newest.next) return;
+    yield newest.next;
+    newest.next = newest.stream.next().value;
+  }
+}
+
+function* candidatesIn(database: AgentDatabase): Generator<Candidate, void> {
+  for (const mark of database.marks()) {
+    yield { id: mark.id, time: asNumber(mark.startedAt) ?? 0, row: { database, mark } };
+  }
+}
+
+export class HermesHome {
+  readonly problems = new Problems();
+  readonly web: WebStore;
+  /** One for each profile, whether or not its file exists. The default is first. */
+  databases: AgentDatabase[] = [];
+
+  constructor(readonly layout: Layout) {
+    this.web = new WebStore(layout, this.problems);
+  }
+
+  /** The session as it is on disk now, by any of its ids. Throws if that cannot be told. */
+  find(id: string): StoredSession | undefined {
+    this.followProfiles();
+    for (const database of this.databases) database.refresh();
+    const session = this.findClashing(id) ?? this.assemble(id, this.web);
+    this.throwIfBusy();
+    const outage = session ? undefined : this.databases.find((database) => database.outage)?.outage;
+    if (outage) throw outage.error;
+    return session;
+  }
+
+  *discover(): Generator<Sighting, void> {
+    this.followProfiles();
+    for (const database of this.databases) database.refresh({ audit: true });
+    const view = this.web.survey();
+    const stored = this.databases.map((database) => ({ database, ids: database.sessionIds() }));
+    const holdersOf = (id: string) => stored.filter(({ ids }) => ids.has(id));
+    const files = view.ids.filter((id) => holdersOf(id).length === 0).map((id) => ({ id, time: view.activeAt(id) }));
+    files.sort((a, b) => b.time - a.time);
+
+    const seen = new Set<string>();
+    const sight = (session: StoredSession | undefined): Sighting[] => {
+      if (!session || seen.has(session.prefix + session.tip.id)) return [];
+      for (const segment of session.segments) seen.add(session.prefix + segment.id);
+      return [{ id: session.prefix + session.tip.id, fingerprint: this.fingerprintOf(session) }];
+    };
+
+    for (const { id, row } of newestFirst([files.values(), ...this.databases.map(candidatesIn)])) {
+      if (row && holdersOf(id).length > 1) {
+        yield* sight(this.findClashing(prefixOf(row.database) + id) ?? this.assemble(id, view));
+      } else if (!seen.has(id)) {
+        yield* sight(this.chainOf({ id, mark: row?.mark, sidecar: view.sidecar(id) }, row?.database, view));
+      }
+    }
+    // A database that failed half-way has not named the sidecars that it shares an id with.
+    if (this.databases.some((database) => database.outage)) {
+      this.throwIfBusy();
+      for (const id of view.ids) yield* sight(this.assemble(id, view));
+    }
+  }
+
+  fingerprintOf({ database, segments, sidecar, deleted, outage }: StoredSession): string {
+    const projectId = sidecar?.head?.projectId;
+    let text = `${database?.profile} ${deleted} ${Boolean(outage)} ${projectId && this.web.projectName(projectId)}`;
+    for (const segment of segments) {
+      const tally = segment.mark && database?.tally(segment.id);
+      text += `\n${segment.id} ${segment.mark?.stamp} ${tally?.count} ${tally?.lastId} ${segment.sidecar?.stamp}`;
+    }
+    return hash("sha1", text, "base64url").slice(0, 16);
+  }
+
+  /** The id under which a row of this database is shown. */
+  idIn(database: AgentDatabase, id: string): string {
+    return this.rowOwning(id, this.web.sidecar(id))?.database === database ? id : prefixOf(database) + id;
+  }
+
+  hasChanged(): boolean {
+    return this.databases.filter((database) => database.hasChanged()).length > 0;
+  }
+
+  close(): void {
+    for (const database of this.databases) database.close();
+  }
+
+  private followProfiles(): void {
+    const known = new Map(this.databases.map((database) => [database.profile, database]));
+    this.databases = [...profileHomes(this.layout.root)].map(([profile, home]) => {
+      const database = known.get(profile) ?? new AgentDatabase(profile, home, this.problems);
+      known.delete(profile);
+      return database;
+    });
+    for (const gone of known.values()) gone.close();
+  }
+
+  /** While a database is merely locked, nothing is said that would have to be taken back a moment later. */
+  private throwIfBusy(): void {
+    for (const { outage } of this.databases) if (outage?.passing) throw outage.error;
+  }
+
+  private databaseFor(sidecar: Sidecar | undefined): AgentDatabase | undefined {
+    return this.databases.find(({ profile }) => profile === (sidecar?.head?.profile ?? DEFAULT_PROFILE));
+  }
+
+  /** An id belongs to the profile that its sidecar names, or else to the first that has it. */
+  private rowOwning(id: string, sidecar: Sidecar | undefined): Candidate["row"] {
+    for (const database of new Set([this.databaseFor(sidecar), ...this.databases])) {
+      const mark = database?.mark(id);
+      if (database && mark) return { database, mark };
+    }
+    return undefined;
+  }
+
+  private assemble(id: string, view: WebView): StoredSession | undefined {
+    const sidecar = view.sidecar(id);
+    const row = this.rowOwning(id, sidecar);
+    return this.chainOf({ id, mark: row?.mark, sidecar }, row?.database, view);
+  }
+
+  private findClashing(prefixedId: string): StoredSession | undefined {
+    const [, profile, id] = CLASHING_ID.exec(prefixedId) ?? [];
+    const database = this.databases.find((candidate) => candidate.profile === profile);
+    if (!database || !id || this.idIn(database, id) === id) return undefined;
+    return this.chainOf({ id, mark: database.mark(id) }, database, NO_FILES);
+  }
+
+  /** Follows compression both ways. A chain never leaves its profile, nor takes in an id that another one owns. */
+  private chainOf(start: Segment, owner: AgentDatabase | undefined, view: WebView): StoredSession | undefined {
+    if (!start.mark && !start.sidecar) return undefined;
+    const database = owner ?? this.databaseFor(start.sidecar);
+    const isClashing = view === NO_FILES;
+
+    const segmentAt = (id: string | undefined): Segment | undefined => {
+      if (id === undefined) return undefined;
+      const holder = this.rowOwning(id, this.web.sidecar(id))?.database ?? database;
+      return (holder !== database) === isClashing
+        ? { id, mark: database?.mark(id), sidecar: view.sidecar(id) }
+        : undefined;
+    };
+    const parentIdOf = ({ mark, sidecar }: Segment) => mark?.compressedParent ?? (sidecar && snapshotParentOf(sidecar));
+    const after = ({ id, mark, sidecar }: Segment) => {
+      const byRow = mark?.compressed && database ? continuationOf(database, id) : undefined;
+      const next = segmentAt(byRow ?? (sidecar?.head?.isSnapshot ? this.web.continuationOf(id) : undefined));
+      return next && parentIdOf(next) === id ? next : undefined;
+    };
+    const before = (segment: Segment) => {
+      const parent = segmentAt(parentIdOf(segment));
+      return parent && after(parent)?.id === segment.id ? parent : undefined;
+    };
+
+    let segments = [start];
+    let next = after(start);
+    for (; next && next.id !== start.id; next = after(next)) segments.push(next);
+    // A loop has no newest id, so each of its rows stands alone.
+    if (next) segments = [start];
+    else for (let earlier = before(start); earlier; earlier = before(earlier)) segments.unshift(earlier);
+
+    const sidecar = segments.findLast((segment) => segment.sidecar)?.sidecar;
+    return {
+      prefix: isClashing && database ? prefixOf(database) : "",
+      database: segments.some((segment) => segment.mark) ? database : undefined,
+      segments,
+      tip: segments.at(-1) ?? start,
+      sidecar,
+      deleted: !sidecar && segments.some(({ id, mark }) => view.isDeleted(id, toOrigin(mark?.source))),
+      outage: database?.outage?.error,
+    };
+  }
+}
+
+function prefixOf({ profile }: AgentDatabase): string {
+  return `hermes-${profile}:`;
+}

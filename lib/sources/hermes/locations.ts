@@ -1,0 +1,65 @@
+/** Where Hermes keeps its files. */
+import { existsSync, readdirSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { expandHome } from "../roots";
+import type { Host, OpenOptions } from "../source";
+
+export const DEFAULT_PROFILE = "default";
+const PROFILE_NAME = /^[a-z0-9][a-z0-9_-]{0,63}$/;
+
+function folderFrom(host: Host, variable: string): string | undefined {
+  const value = host.env[variable]?.trim();
+  return value ? expandHome(value, host) : undefined;
+}
+
+function withoutProfile(home: string): string {
+  return basename(dirname(home)) === "profiles" ? dirname(dirname(home)) : home;
+}
+
+/** The roots to look in. On Windows there are two, and the one in use comes first. */
+export function locateHermes(host: Host): string[] {
+  const named = folderFrom(host, "HERMES_BASE_HOME") ?? folderFrom(host, "HERMES_HOME");
+  if (named) return [withoutProfile(named)];
+
+  const dotted = join(host.home, ".hermes");
+  if (host.platform !== "win32") return [dotted];
+  const local = join(folderFrom(host, "LOCALAPPDATA") ?? join(host.home, "AppData", "Local"), "hermes");
+  for (const sign of ["webui", "state.db", "profiles"]) {
+    if (existsSync(join(local, sign))) break;
+    if (existsSync(join(dotted, sign))) return [dotted, local];
+  }
+  return [local, dotted];
+}
+
+export interface Layout {
+  root: string;
+  /** hermes-webui's state folders. The first is the one that it writes to. */
+  webFolders: [string, ...string[]];
+  /** In Threadkeep's data folder, for the usual root only: web sessions made without Hermes, and deleted ones. */
+  own?: { web: string; trash: string };
+}
+
+export function layoutOf({ path: root, added, host, dataDir }: OpenOptions): Layout {
+  const usual = join(root, "webui");
+  if (added) return { root, webFolders: [usual] };
+
+  const own = { web: join(dataDir, "webui"), trash: join(dataDir, "trash") };
+  const named = folderFrom(host, "HERMES_WEBUI_STATE_DIR");
+  if (named) return { root, webFolders: [named], own };
+  const home = folderFrom(host, "HERMES_HOME") ?? root;
+  return { root, webFolders: home === root ? [usual] : [join(home, "webui"), usual], own };
+}
+
+/** Each profile's home by its name, the default first. */
+export function profileHomes(root: string): Map<string, string> {
+  const homes = new Map([[DEFAULT_PROFILE, root]]);
+  for (const name of namesIn(join(root, "profiles")).sort()) {
+    if (PROFILE_NAME.test(name) && !homes.has(name)) homes.set(name, join(root, "profiles", name));
+  }
+  return homes;
+}
+
+/** Empty for a folder that is not there. */
+export function namesIn(folder: string): string[] {
+  return existsSync(join(folder, "/")) ? readdirSync(folder) : [];
+}

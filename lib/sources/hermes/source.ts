@@ -1,0 +1,43 @@
+/** Hermes: the agent's `state.db` in each profile, and the sidecars of hermes-webui. */
+import { join } from "node:path";
+import type { OpenOptions, Source, SourceKind } from "../source";
+import { factsOf } from "./facts";
+import { holderOf } from "./holders";
+import { HermesHome } from "./home";
+import { layoutOf, locateHermes } from "./locations";
+import { readChunk } from "./transcript/chunks";
+
+function openHermes(options: OpenOptions): Source {
+  const home = new HermesHome(layoutOf(options));
+  return {
+    discover: () => home.discover(),
+    describe(id) {
+      const session = home.find(id);
+      return session && factsOf(home, session);
+    },
+    read(id, readOptions) {
+      const session = home.find(id);
+      return session && readChunk(session, readOptions);
+    },
+    heldBy(id) {
+      const session = home.find(id);
+      return session && holderOf(session);
+    },
+    // A profile's own folder is left out: the agent writes there all the time, and `hasChanged` sees its database.
+    folders: () => [
+      join(options.path, "profiles"),
+      ...home.web.live.flatMap((folder) => [folder.path, folder.sessionsPath]),
+    ],
+    hasChanged: () => home.hasChanged(),
+    problems: () => home.problems.list(),
+    close: () => home.close(),
+  };
+}
+
+export const hermes: SourceKind = {
+  kind: "hermes",
+  agent: "Hermes",
+  primary: true,
+  locate: locateHermes,
+  open: openHermes,
+};

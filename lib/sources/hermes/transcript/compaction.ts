@@ -1,0 +1,70 @@
+/** Compaction stores the messages that it keeps a second time. Here each is shown once, at its first place. */
+import { absorb, type Entry, groupBy, identityOf, signatureOf } from "./entries";
+
+/** The agent keeps some twenty messages. */
+const LONGEST_TAIL = 200;
+
+const isSummary = (entry: Entry) => entry.message.notice === "summary";
+
+/** The stretches between compactions: a new one starts with each segment, and where live rows follow compacted ones. */
+function generationsOf(entries: Entry[]): Entry[][] {
+  const generations: Entry[][] = [];
+  for (const [index, entry] of entries.entries()) {
+    const last = entries[index - 1];
+    const follows =
+      last?.segment === entry.segment && !(last.message.compacted && (!entry.message.compacted || isSummary(entry)));
+    if (!follows) generations.push([]);
+    generations.at(-1)?.push(entry);
+  }
+  return generations;
+}
+
+/** Old builds gave the copies new times. Those are known by their place: the start again, a summary, the end again. */
+function copiesByPlace(shown: Entry[], generation: Entry[]): [copy: Entry, original: Entry][] {
+  const summaryAt = generation.findIndex(isSummary);
+  if (summaryAt === -1) return [];
+  const pairs = (copies: Entry[], originals: Entry[]) => {
+    const all = copies.flatMap((copy, index): [Entry, Entry][] => {
+      const original = originals[index];
+      return original && signatureOf(original) === signatureOf(copy) ? [[copy, original]] : [];
+    });
+    return all.length === copies.length ? all : [];
+  };
+
+  const head = pairs(generation.slice(0, summaryAt), shown);
+  const rest = generation.slice(summaryAt + 1, summaryAt + 1 + LONGEST_TAIL);
+  const spoken = shown.filter((entry) => !isSummary(entry));
+  // One equal message is no evidence: people do say "go on" twice.
+  for (let length = Math.min(rest.length, spoken.length); length > 1; length -= 1) {
+    const tail = pairs(rest.slice(0, length), spoken.slice(-length));
+    if (tail.length > 0) return [...head, ...tail];
+  }
+  return head;
+}
+
+/** For the entries of one store, in stored order. */
+export function withoutCopies(entries: Entry[]): Entry[] {
+  const [shown = [], ...later] = generationsOf(entries);
+  for (const generation of later) {
+    const byPlace = new Map(copiesByPlace(shown, generation));
+    const byIdentity = groupBy(shown, identityOf);
+    const taken = new Set<Entry>();
+    const hasSummary = generation.some(isSummary);
+    if (hasSummary) for (const entry of shown) entry.message.compacted = true;
+
+    let first: Entry | undefined;
+    for (const entry of generation) {
+      const original = byPlace.get(entry) ?? byIdentity.get(identityOf(entry))?.find((each) => !taken.has(each));
+      if (original) {
+        taken.add(original);
+        absorb(original, entry);
+        original.message.compacted = entry.message.compacted;
+      } else {
+        first ??= entry;
+        shown.push(entry);
+      }
+    }
+    if (first && !hasSummary) first.message.divider ??= { kind: "compaction" };
+  }
+  return shown;
+}

@@ -1,0 +1,57 @@
+/** A message's `content`, in any of the shapes that the agent and its providers have stored it in. */
+import type { ContentPart, Message } from "@/lib/model/message";
+import { asFields, asList, asText, type Fields } from "../../fields";
+import { tryParseJson } from "../../json-file";
+
+const ENCODED = "\u0000json:";
+
+export interface Content {
+  content: Message["content"];
+  reasoning?: string;
+  /** Calls and results that were stored as parts, in Anthropic's form. */
+  calls: Fields[];
+  results: Fields[];
+}
+
+function imageUrlOf(part: Fields): string | undefined {
+  const source = asFields(part.source);
+  if (asText(source?.data)) return `data:${asText(source?.media_type) ?? "image/png"};base64,${source?.data}`;
+  return asText(asFields(part.image_url)?.url) ?? asText(part.image_url) ?? asText(source?.url);
+}
+
+function fromParts(values: unknown[]): Content {
+  const parts: ContentPart[] = [];
+  const thoughts: string[] = [];
+  const calls: Fields[] = [];
+  const results: Fields[] = [];
+  for (const value of values) {
+    const part = asFields(value) ?? { text: String(value ?? "") };
+    const url = imageUrlOf(part);
+    if (url) parts.push({ type: "image_url", image_url: { url } });
+    else if (part.type === "tool_use") calls.push(part);
+    else if (part.type === "tool_result") results.push(part);
+    else if (/thinking|reasoning/.test(asText(part.type) ?? ""))
+      thoughts.push(asText(part.thinking ?? part.text) ?? "");
+    else parts.push({ type: "text", text: typeof part.text === "string" ? part.text : JSON.stringify(part) });
+  }
+  const texts = parts.flatMap((part) => (part.type === "text" ? part.text : []));
+  const content = texts.length === parts.length ? texts.join("\n") : parts;
+  return { content, reasoning: asText(thoughts.join("\n").trim()), calls, results };
+}
+
+export function contentOf(stored: unknown): Content {
+  let value = stored instanceof Buffer ? stored.toString() : stored;
+  if (typeof value === "string" && value.startsWith(ENCODED))
+    value = tryParseJson(value.slice(ENCODED.length)) ?? value;
+  if (typeof value !== "object" || value === null) return { content: String(value ?? ""), calls: [], results: [] };
+
+  // A tool that returns an image wraps its parts in an object.
+  const wrapper = asFields(value);
+  return fromParts(wrapper?._multimodal ? asList(wrapper.content) : [value].flat());
+}
+
+/** Some providers' replies are stored only in the form that they are replayed in. */
+export function replayedText(items: unknown): string {
+  const parts = asList(tryParseJson(items) ?? items).flatMap((item) => asList(asFields(item)?.content));
+  return parts.flatMap((part) => asText(asFields(part)?.text) ?? []).join("\n");
+}

@@ -1,0 +1,69 @@
+/**
+ * How a message that Threadkeep writes keeps what hermes-webui has no field for. It keeps unknown keys of a message,
+ * so the rest goes under one key. A message with that key is read back as it is, with nothing inferred.
+ */
+import { z } from "zod";
+import { type Message, ROLES } from "@/lib/model/message";
+import type { Fields } from "../../fields";
+
+export const OWN_KEY = "_threadkeep";
+
+const yes = z.literal(true).optional();
+const text = z.string().optional();
+const state = z.enum(["running", "done", "failed", "interrupted"]).optional();
+
+const part = z.discriminatedUnion("type", [
+  z.object({ type: z.literal("text"), text: z.string() }),
+  z.object({ type: z.literal("image_url"), image_url: z.object({ url: z.string() }) }),
+]);
+
+const call = z.object({
+  id: z.string(),
+  type: z.literal("function"),
+  function: z.object({ name: z.string(), arguments: z.string() }),
+});
+
+const stored = z.object({
+  role: z.enum(ROLES),
+  content: z.union([z.string(), z.array(part)]),
+  timestamp: z.number().optional(),
+  reasoning: text,
+  model: text,
+  tool_calls: z.array(call).optional(),
+  tool_call_id: text,
+  tool_name: text,
+  attachments: z.array(z.object({ name: z.string(), mime: text, size: z.number().optional() })).optional(),
+  _partial: yes,
+  [OWN_KEY]: z.object({
+    /** For each call. They are kept apart from it because calls are replayed to providers whole. */
+    tasks: z.array(z.array(z.object({ goal: z.string(), label: text })).nullable()).optional(),
+    outcomes: z.array(z.object({ call_id: text, task: z.number(), state, summary: text, child_id: text })).optional(),
+    notice: z.enum(["injected", "summary", "shell", "event", "error"]).optional(),
+    divider: z.object({ kind: z.enum(["compaction", "reset", "gap"]), text, after: yes }).optional(),
+    is_error: yes,
+    compacted: yes,
+    inherited: yes,
+  }),
+});
+
+/** Undefined for a message that another program wrote, or has since changed beyond recognition. */
+export function exactMessageOf(fields: Fields): Message | undefined {
+  const parsed = fields[OWN_KEY] ? stored.safeParse(fields).data : undefined;
+  if (!parsed) return undefined;
+  const { [OWN_KEY]: own, tool_calls, ...shared } = parsed;
+  const { tasks, ...rest } = own;
+  const calls = tool_calls?.map((each, index) => ({ ...each, tasks: tasks?.[index] ?? undefined }));
+  return { ...shared, ...rest, tool_calls: calls };
+}
+
+/** The message as it is written to a sidecar. */
+export function toStoredMessage(message: Message): Fields {
+  const { outcomes, notice, divider, is_error, compacted, inherited, tool_calls, ...shared } = message;
+  const tasks = tool_calls?.some((each) => each.tasks) ? tool_calls.map((each) => each.tasks ?? null) : undefined;
+  return {
+    ...shared,
+    tool_calls: tool_calls?.map(({ tasks: _, ...rest }) => rest),
+    _error: notice === "error" || undefined,
+    [OWN_KEY]: { tasks, outcomes, notice, divider, is_error, compacted, inherited },
+  };
+}
