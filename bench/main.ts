@@ -1,0 +1,94 @@
+/** `npm run bench`. `docs/performance.md` has the method. */
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { Command, InvalidArgumentError } from "commander";
+import { packageRoot } from "@/lib/package-root";
+import { type Figures, table } from "./figures";
+import { HermesHome } from "./hermes-home";
+import { httpFigures, idleCpuPercent } from "./http-figures";
+import { writeJsonlHome } from "./jsonl-home";
+import { catalogFigures, liveFigures } from "./own-figures";
+import { Server } from "./server";
+
+const THREADKEEP = `"${process.execPath}" "${join(packageRoot, "bin", "threadkeep.js")}" --port {port} --no-open`;
+/** Each timed delete needs a web session of its own. */
+const FEWEST_SESSIONS = 100;
+
+async function inScratchHome<T>(work: (home: string) => Promise<T>): Promise<T> {
+  const home = mkdtempSync(join(tmpdir(), "threadkeep-bench-"));
+  try {
+    return await work(home);
+  } finally {
+    rmSync(home, { recursive: true, force: true });
+  }
+}
+
+/** Every server gets a fresh copy of the same home. */
+function onHermesHome(count: number, measure: (folder: string, home: HermesHome) => Promise<Figures>) {
+  return inScratchHome(async (folder) => {
+    const home = new HermesHome(join(folder, ".hermes"));
+    try {
+      home.fill(count);
+      return await measure(folder, home);
+    } finally {
+      home.close();
+    }
+  });
+}
+
+function measureThreadkeep(count: number): Promise<Figures> {
+  return onHermesHome(count, async (folder, home) => {
+    const figures = await Server.run(THREADKEEP, folder, async (server) => ({
+      ...(await httpFigures(server, home, count)),
+      ...(await liveFigures(server, home)),
+      "Idle, % of a core": await idleCpuPercent(server),
+    }));
+    const secondStart = await Server.run(THREADKEEP, folder, (server) => server.secondsUntilIndexed());
+    return {
+      ...figures,
+      "Ready to search at a second start, s": secondStart,
+      ...catalogFigures(join(folder, ".threadkeep")),
+    };
+  });
+}
+
+function measurePeer(command: string, count: number): Promise<Figures> {
+  return onHermesHome(count, (folder, home) =>
+    Server.run(command, folder, (server) => httpFigures(server, home, count)),
+  );
+}
+
+function measureJsonl(count: number): Promise<Figures> {
+  return inScratchHome(async (folder) => {
+    const megabytes = writeJsonlHome(join(folder, ".claude"), count) / 1e6;
+    return Server.run(THREADKEEP, folder, async (server) => {
+      const seconds = await server.secondsUntilIndexed();
+      const { sessions } = await server.get<{ sessions: number }>("/health");
+      if (sessions !== count) throw new Error(`${sessions} of ${count} JSONL sessions were indexed.`);
+      return { "JSONL indexed from a cold start, MB/s": megabytes / seconds };
+    });
+  });
+}
+
+function sessionCount(text: string): number {
+  if (Number.isInteger(Number(text)) && Number(text) >= FEWEST_SESSIONS) return Number(text);
+  throw new InvalidArgumentError(`Give a whole number, ${FEWEST_SESSIONS} or more.`);
+}
+
+const { sessions, peer } = new Command("npm run bench --")
+  .description("Generates a history, and times Threadkeep on it.")
+  .option("--sessions <count>", "how many sessions", sessionCount, 2_000)
+  .option("--peer <command>", "a shell command that starts another server; {port} is filled in")
+  .parse()
+  .opts<{ sessions: number; peer?: string }>();
+
+console.error("Measuring Threadkeep…");
+const columns: Record<string, Figures> = {
+  Threadkeep: { ...(await measureThreadkeep(sessions)), ...(await measureJsonl(sessions)) },
+};
+if (peer) {
+  console.error("Measuring the peer…");
+  columns.Peer = await measurePeer(peer, sessions);
+}
+console.log(table(`${sessions.toLocaleString("en")} sessions`, columns));

@@ -1,0 +1,37 @@
+/** What only Threadkeep can be asked. */
+import { statSync } from "node:fs";
+import { join } from "node:path";
+import { setTimeout as delay } from "node:timers/promises";
+import Database from "better-sqlite3";
+import { now } from "@/lib/model/time";
+import { type Figures, medianMs } from "./figures";
+import { type HermesHome, LONG } from "./hermes-home";
+import { search } from "./http-figures";
+import { COMMON_WORD } from "./prose";
+import type { Server } from "./server";
+
+export async function liveFigures(server: Server, home: HermesHome): Promise<Figures> {
+  const word = (run: number) => `fresh${run}word`;
+  const write = async (run: number) => {
+    // Writes must fall at every point between two polls.
+    await delay(run * 37);
+    home.append(LONG.database, [{ role: "user", content: word(run), timestamp: now() }]);
+  };
+  const untilFound = async (run: number) => {
+    while ((await search(server, word(run))).length === 0) await delay(10);
+  };
+  return {
+    "Search the start of a common word, ms": await medianMs(() => search(server, COMMON_WORD.slice(0, 3))),
+    "Search one letter, ms": await medianMs(() => search(server, "k")),
+    "From an agent's write until search finds it, ms": await medianMs(untilFound, write),
+  };
+}
+
+export function catalogFigures(dataDir: string): Figures {
+  const path = join(dataDir, "catalog.db");
+  const bytes = statSync(path).size + (statSync(`${path}-wal`, { throwIfNoEntry: false })?.size ?? 0);
+  const catalog = new Database(path, { readonly: true });
+  const text = catalog.prepare<[], number>("SELECT total(digest ->> 'bytes') FROM sessions").pluck().get() ?? 0;
+  catalog.close();
+  return { "Catalog, MB": bytes / 1e6, "Catalog ÷ the text in it": bytes / text };
+}
