@@ -1,0 +1,39 @@
+/** A session and all of its subagents, as the rows of the map. */
+import type { SessionSummary } from "@/lib/model/session";
+
+export interface TreeNode {
+  session: SessionSummary;
+  depth: number;
+  /** Own cost plus that of every subagent below; null when none of them is known. */
+  totalCost: number | null;
+  /** Some session in that total has no known cost. */
+  partial: boolean;
+}
+
+const ORDERS = {
+  start: (a, b) => a.session.created_at - b.session.created_at,
+  time: (a, b) => b.session.duration_seconds - a.session.duration_seconds,
+  cost: (a, b) => (b.totalCost ?? -1) - (a.totalCost ?? -1),
+} satisfies Record<string, (a: TreeNode, b: TreeNode) => number>;
+
+export type TreeOrder = keyof typeof ORDERS;
+
+/** Takes the root first, as `/api/session/tree` gives it. Each node is followed by those below it. */
+export function flattenTree([root, ...descendants]: SessionSummary[], order: TreeOrder): TreeNode[] {
+  const childrenOf = new Map<string | null, SessionSummary[]>();
+  for (const session of descendants) {
+    const siblings = childrenOf.get(session.parent_session_id) ?? [];
+    siblings.push(session);
+    childrenOf.set(session.parent_session_id, siblings);
+  }
+
+  const visit = (session: SessionSummary, depth: number): [TreeNode, ...TreeNode[]] => {
+    const branches = (childrenOf.get(session.session_id) ?? []).map((child) => visit(child, depth + 1));
+    const below = branches.sort(([a], [b]) => ORDERS[order](a, b)).flat();
+    const costs = [session, ...below.map((node) => node.session)].map(({ estimated_cost }) => estimated_cost);
+    const known = costs.filter((cost) => cost !== null);
+    const totalCost = known.length > 0 ? known.reduce((sum, cost) => sum + cost) : null;
+    return [{ session, depth, totalCost, partial: known.length < costs.length }, ...below];
+  };
+  return root ? visit(root, 0) : [];
+}

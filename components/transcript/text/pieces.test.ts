@@ -1,0 +1,34 @@
+import fc from "fast-check";
+import { describe, expect, it } from "vitest";
+import { markdownPieces, plainPieces } from "./pieces";
+
+const fragments = fc.constantFrom("\n", "\n\n", "```", "word ".repeat(300), "😀".repeat(2_001), "x", "  - item\n");
+const texts = fc.array(fragments, { maxLength: 40 }).map((parts) => parts.join(""));
+
+describe.each([plainPieces, markdownPieces])("%o", (split) => {
+  it("loses nothing, splits no character and makes no huge piece", () => {
+    fc.assert(
+      fc.property(texts, (text) => {
+        const pieces = split(text);
+        expect(pieces.map((piece) => piece.text).join("")).toBe(text);
+        for (const piece of pieces) {
+          expect(text.startsWith(piece.text, piece.start)).toBe(true);
+          expect(piece.text.isWellFormed()).toBe(true);
+          expect(piece.text.length).toBeLessThanOrEqual(16_000);
+        }
+      }),
+    );
+  });
+});
+
+describe("markdownPieces", () => {
+  it("keeps a code block whole across its blank lines and shorter fences", () => {
+    const code = `\`\`\`\`md\n${"line\n\n```\n\n".repeat(600)}\`\`\`\`\n\n`;
+    expect(markdownPieces(`Before\n\n${code}After`).map((piece) => piece.text)).toEqual(["Before\n\n", code, "After"]);
+  });
+
+  it("gives up on Markdown only for the block that is too large", () => {
+    const pieces = markdownPieces(`# Title\n\n${"log line\n".repeat(5_000)}\n**End**`);
+    expect(pieces.filter((piece) => piece.markdown).map((piece) => piece.text)).toEqual(["# Title\n\n", "**End**"]);
+  });
+});

@@ -1,0 +1,56 @@
+/** Takes a tool's result out of the envelope that its agent put around it. */
+import { type Field, fieldsOf, valuesOf } from "./tool-use";
+
+export interface ToolOutput {
+  text: string;
+  exitCode?: number;
+  /** The result itself says that the tool failed. */
+  failed: boolean;
+  /** The rest of a JSON result. */
+  fields: Field[];
+}
+
+/** Colours and cursor movement (CSI), titles and links (OSC), and the two- and three-character escapes. */
+// biome-ignore lint/suspicious/noControlCharactersInRegex: they are what it looks for
+const ANSI = /\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)|[ -/]*[0-~])/g;
+
+export function stripAnsi(text: string): string {
+  return text.replace(ANSI, "");
+}
+
+const TEXT_KEYS = ["output", "stdout", "content", "result"];
+
+/** Lines such as "Wall time: 0.1 seconds", and then "Output:". */
+const PREAMBLE =
+  /^(?:(?:Chunk ID|Wall time|Process exited|Exit code|Original token count|Total output lines).*\n)+Output:\n?/;
+const EXIT_CODE = /^(?:Exit code:?|Process exited with code) (-?\d+)$/m;
+
+function exitCodeIn(values: unknown): number | undefined {
+  if (typeof values !== "object" || values === null || !("exit_code" in values)) return undefined;
+  return typeof values.exit_code === "number" ? values.exit_code : undefined;
+}
+
+function fromJson(values: Record<string, unknown>): ToolOutput {
+  const textKey = TEXT_KEYS.find((key) => typeof values[key] === "string");
+  const wrappedCode = exitCodeIn(values.metadata);
+  const exitCode = exitCodeIn(values) ?? wrappedCode;
+  const used = [textKey ?? "", "exit_code", wrappedCode === undefined ? "" : "metadata"].filter(Boolean);
+  return {
+    text: textKey ? stripAnsi(String(values[textKey])) : "",
+    exitCode,
+    failed: Boolean(exitCode || values.error) || values.success === false,
+    fields: fieldsOf(values, used),
+  };
+}
+
+function fromText(text: string): ToolOutput {
+  const preamble = PREAMBLE.exec(text)?.[0] ?? "";
+  const code = EXIT_CODE.exec(preamble || (/^.*/.exec(text)?.[0] ?? ""))?.[1];
+  const exitCode = code === undefined ? undefined : Number(code);
+  return { text: stripAnsi(text.slice(preamble.length)), exitCode, failed: Boolean(exitCode), fields: [] };
+}
+
+export function toolOutputOf(text: string): ToolOutput {
+  const values = valuesOf(text);
+  return values ? fromJson(values) : fromText(text);
+}
