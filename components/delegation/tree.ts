@@ -14,6 +14,7 @@ const ORDERS = {
   start: (a, b) => a.session.created_at - b.session.created_at,
   time: (a, b) => b.session.duration_seconds - a.session.duration_seconds,
   cost: (a, b) => (b.totalCost ?? -1) - (a.totalCost ?? -1),
+  state: (a, b) => Number(b.session.state === "failed") - Number(a.session.state === "failed"),
 } satisfies Record<string, (a: TreeNode, b: TreeNode) => number>;
 
 export type TreeOrder = keyof typeof ORDERS;

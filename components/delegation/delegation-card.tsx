@@ -1,0 +1,110 @@
+import { useQueryClient } from "@tanstack/react-query";
+import clsx from "clsx";
+import { CircleDashed, Columns2, Network } from "lucide-react";
+import type { ReactNode } from "react";
+import { MAX_PANES, useNavigation } from "@/components/session/navigation";
+import { prefetchSession } from "@/components/session/queries";
+import { useFold } from "@/components/transcript/context";
+import { Button } from "@/components/ui/button";
+import { formatCost, formatDuration, formatNumber } from "@/components/ui/format";
+import { StateIcon } from "@/components/ui/state-icon";
+import { PaneLink } from "./pane-link";
+import type { Delegated } from "./tasks";
+import { TimeBar } from "./time-bar";
+import { type Timeline, timelineOf } from "./timeline";
+
+const FIRST_LINES = 8;
+const LINE = "flex min-h-8 touch:min-h-11 items-center gap-2.5 rounded-md px-2";
+
+interface DelegationCardProps {
+  /** Tells this card from the others of its transcript. */
+  name: string;
+  title: string;
+  tasks: Delegated[];
+  /** The foot of the card. */
+  children?: ReactNode;
+}
+
+export function DelegationCard({ name, title, tasks, children }: DelegationCardProps) {
+  const { panes, showPanes } = useNavigation();
+  const [showsAll, toggleAll] = useFold(`tasks ${name}`);
+  const subagents = tasks.flatMap(({ child }) => child ?? []);
+  const timeline = timelineOf(subagents);
+  const failures = tasks.filter(({ state }) => state === "failed").length;
+  const compare = () => showPanes(subagents.slice(0, MAX_PANES).map(({ session_id }) => session_id));
+
+  return (
+    <section aria-label={title} className="my-2 rounded-lg border bg-raised shadow-xs">
+      <div className="flex min-h-9 items-center gap-2.5 pr-1 pl-3">
+        <Network className="size-3.5 text-accent" />
+        <span className="font-medium">{title}</span>
+        {failures > 0 && <span className="text-danger text-xs">{formatNumber(failures)} failed</span>}
+        {subagents.length > 1 && (
+          <Button variant="ghost" size="sm" className="ml-auto" onClick={compare}>
+            <Columns2 className="size-3.5" /> Compare
+          </Button>
+        )}
+      </div>
+      <ul className="border-t p-1">
+        {(showsAll ? tasks : tasks.slice(0, FIRST_LINES)).map((task, index) => (
+          <li key={task.child?.session_id ?? index}>
+            <TaskLine task={task} timeline={timeline} isOpen={panes.includes(task.child?.session_id ?? "")} />
+          </li>
+        ))}
+      </ul>
+      {tasks.length > FIRST_LINES && (
+        <Button variant="ghost" size="sm" className="mx-1 mb-1" aria-expanded={showsAll} onClick={toggleAll}>
+          {showsAll ? "Show fewer" : `Show all ${formatNumber(tasks.length)}`}
+        </Button>
+      )}
+      {children && <div className="border-t px-3 py-0.5">{children}</div>}
+    </section>
+  );
+}
+
+function TaskLine({ task, timeline, isOpen }: { task: Delegated; timeline: Timeline; isOpen: boolean }) {
+  const { showPanes } = useNavigation();
+  const client = useQueryClient();
+  const { title, goal, state, child } = task;
+  const name = (
+    <>
+      {state ? <StateIcon state={state} /> : <CircleDashed className="size-3.5 text-faint" />}
+      <span title={goal} className="min-w-0 flex-1 truncate">
+        {title || "Untitled task"}
+      </span>
+    </>
+  );
+
+  if (!child) {
+    return (
+      <div className={clsx(LINE, "text-muted")}>
+        {name}
+        <span className="text-faint text-xs">No subagent linked</span>
+      </div>
+    );
+  }
+  return (
+    <PaneLink
+      sessionId={child.session_id}
+      aria-current={isOpen || undefined}
+      className={clsx(LINE, "hover:bg-hover aria-[current]:bg-accent-soft")}
+      onPointerEnter={() => prefetchSession(client, child.session_id)}
+      onOpen={() => showPanes([child.session_id])}
+    >
+      {name}
+      <TimeBar session={child} timeline={timeline} className="@max-md:hidden w-1/5" />
+      <Figure title="Duration">{formatDuration(child.duration_seconds)}</Figure>
+      <Figure title={child.estimated_cost === null ? "Cost unknown" : "Own cost"}>
+        {formatCost(child.estimated_cost)}
+      </Figure>
+    </PaneLink>
+  );
+}
+
+function Figure({ title, children }: { title: string; children: ReactNode }) {
+  return (
+    <span title={title} className="w-12 shrink-0 whitespace-nowrap text-right text-faint text-xs tabular-nums">
+      {children}
+    </span>
+  );
+}

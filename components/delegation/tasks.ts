@@ -1,0 +1,34 @@
+import type { Exchange } from "@/components/transcript/rows";
+import type { RunState } from "@/lib/model/message";
+import type { SessionSummary } from "@/lib/model/session";
+import { headline } from "@/lib/model/text";
+
+const TITLE_CHARS = 160;
+
+/** A line of a delegation card: a task, its subagent, or both. */
+export interface Delegated {
+  title: string;
+  goal?: string;
+  state?: RunState;
+  child?: SessionSummary;
+}
+
+export function fromChild(child: SessionSummary): Delegated {
+  return { title: child.title, state: child.state ?? undefined, child };
+}
+
+/** A task gets a child only where the server was certain of the match. */
+export function tasksOf({ call, results }: Exchange, position: number, children: SessionSummary[]): Delegated[] {
+  const started = children.filter(({ spawn }) => spawn?.position === position && spawn.call_id === call.id);
+  const outcomes = results
+    .flatMap(({ message }) => message.outcomes ?? [])
+    .filter(({ call_id = call.id }) => call_id === call.id);
+
+  return (call.tasks ?? []).flatMap(({ goal, label }, index) => {
+    const own = started.filter(({ spawn }) => spawn?.task === index);
+    if (own.length > 0) return own.map((child) => ({ ...fromChild(child), goal }));
+    // "Running" in a result only says that the task was started; nothing here would ever say that it had ended.
+    const state = outcomes.findLast((outcome) => outcome.task === index && outcome.state !== "running")?.state;
+    return [{ title: label ?? headline(goal, TITLE_CHARS), goal, state }];
+  });
+}

@@ -1,0 +1,131 @@
+import { Archive, Lock, Pin } from "lucide-react";
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { sessionPath } from "@/components/api/paths";
+import { formatTotalCost } from "@/components/delegation/cost";
+import { Badge } from "@/components/ui/badge";
+import { formatCost, formatCount, formatDuration, formatTokens } from "@/components/ui/format";
+import { StateIcon, stateLabel } from "@/components/ui/state-icon";
+import type { Relation, SessionDetail } from "@/lib/model/session";
+
+const STATE_TONES = { running: "accent", done: "success", failed: "danger", interrupted: "warning" } as const;
+
+export function SessionMarks({ session }: { session: SessionDetail }) {
+  const { state, read_only, pinned, archived, label, tags } = session;
+  return (
+    <>
+      {state && (
+        <Badge tone={STATE_TONES[state]}>
+          <span aria-hidden className="contents">
+            <StateIcon state={state} className="size-3!" />
+          </span>
+          {stateLabel(state)}
+        </Badge>
+      )}
+      {read_only && (
+        <Badge title={session.refused.chat}>
+          <Lock /> Read-only
+        </Badge>
+      )}
+      {pinned && (
+        <Badge>
+          <Pin /> Pinned
+        </Badge>
+      )}
+      {archived && (
+        <Badge>
+          <Archive /> Archived
+        </Badge>
+      )}
+      {label && <Badge tone="warning">{label}</Badge>}
+      {tags.map((tag) => (
+        <Badge key={tag} tone="accent">
+          {tag}
+        </Badge>
+      ))}
+    </>
+  );
+}
+
+function Fact({ name, children }: { name: string; children: ReactNode }) {
+  return (
+    <span title={name} className="max-w-72 truncate">
+      {children}
+    </span>
+  );
+}
+
+const ORIGINS: Record<Exclude<Relation, "delegate">, string> = {
+  branch: "Forked from",
+  reset: "Reset from",
+  child: "Started from",
+};
+
+function Origin({ session: { relation, parent_session_id, parent_title } }: { session: SessionDetail }) {
+  if (!parent_session_id || relation === "delegate") return null;
+  return (
+    <Fact name={parent_title ?? parent_session_id}>
+      {ORIGINS[relation ?? "child"]}{" "}
+      {parent_title === null ? (
+        "a session that is gone"
+      ) : (
+        <Link
+          href={sessionPath(parent_session_id)}
+          prefetch={false}
+          className="text-accent underline-offset-2 hover:underline"
+        >
+          {parent_title}
+        </Link>
+      )}
+    </Fact>
+  );
+}
+
+function Cost({ session }: { session: SessionDetail }) {
+  const { estimated_cost, total_cost_usd, total_cost_partial, child_count } = session;
+  if (total_cost_usd === null) return null;
+  if (child_count === 0) return <Fact name="Estimated cost">{formatCost(estimated_cost)}</Fact>;
+  return (
+    <>
+      <Fact name="Estimated cost without subagents">
+        {estimated_cost === null ? "own cost unknown" : `${formatCost(estimated_cost)} own`}
+      </Fact>
+      <Fact name={`Estimated cost with all subagents${total_cost_partial ? "; some costs are unknown" : ""}`}>
+        <span className="font-medium text-ink">{formatTotalCost(total_cost_usd, total_cost_partial)} in all</span>
+      </Fact>
+    </>
+  );
+}
+
+/** The line under a title. What is not known is left out. */
+export function SessionFacts({ session, children }: { session: SessionDetail; children: ReactNode }) {
+  const { agent, profile, model, workspace, input_tokens, output_tokens } = session;
+  const isSubagent = session.kind === "subagent";
+  return (
+    <div className="flex flex-wrap items-center gap-x-3 gap-y-1 border-b px-4 py-1.5 text-faint text-xs tabular-nums leading-5">
+      <span className="flex flex-wrap gap-1 empty:hidden">{children}</span>
+      {!isSubagent && (
+        <Fact name={`From ${session.source} (${session.source_label})`}>
+          <span className="font-medium text-muted">{agent}</span>
+          {profile && profile !== "default" && ` / ${profile}`}
+        </Fact>
+      )}
+      {model && <Fact name={`Model: ${model}`}>{model}</Fact>}
+      {workspace && !isSubagent && (
+        <Fact name={workspace}>{workspace.split(/[\\/]/).findLast(Boolean) ?? workspace}</Fact>
+      )}
+      {isSubagent ? (
+        <Fact name="Duration">{formatDuration(session.duration_seconds)}</Fact>
+      ) : (
+        <Fact name="Length">{formatCount(session.message_count, "message")}</Fact>
+      )}
+      {Boolean(input_tokens || output_tokens) && (
+        <Fact name="Tokens">
+          {formatTokens(input_tokens)} in, {formatTokens(output_tokens)} out
+        </Fact>
+      )}
+      <Cost session={session} />
+      <Origin session={session} />
+    </div>
+  );
+}

@@ -1,0 +1,13 @@
+import type { Shortcut } from "@/components/ui/shortcut";
+
+export const SESSION_SHORTCUTS = {
+  find: { keys: ["mod+f"], label: "Find in this session" },
+  outline: { keys: ["o"], label: "Jump to a prompt" },
+  start: { keys: ["g"], label: "Go to the first message" },
+  end: { keys: ["shift+g"], label: "Go to the last message" },
+  map: { keys: ["m"], label: "Show the map of subagents" },
+  previousSibling: { keys: ["["], label: "Previous subagent" },
+  nextSibling: { keys: ["]"], label: "Next subagent" },
+  up: { keys: ["u"], label: "Go up to the delegating call" },
+  closePanes: { keys: ["Escape"], label: "Close the subagent" },
+} satisfies Record<string, Shortcut>;

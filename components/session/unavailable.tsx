@@ -1,0 +1,42 @@
+import { CircleAlert, Trash2 } from "lucide-react";
+import Link from "next/link";
+import { Button, buttonClass } from "@/components/ui/button";
+import { EmptyState } from "@/components/ui/empty-state";
+import { Spinner } from "@/components/ui/loading";
+import { isAppError } from "@/lib/model/errors";
+
+export function isGone(error: unknown): boolean {
+  return isAppError(error) && error.code === "not_found";
+}
+
+interface UnavailableProps {
+  /** Null while it is still on its way. */
+  error: Error | null;
+  heading?: "h1" | "h2";
+  onRetry: () => void;
+}
+
+/** Stands in for a session, or a view of one, that cannot be shown. */
+export function Unavailable({ error, heading, onRetry }: UnavailableProps) {
+  if (!error) return <Spinner className="m-auto box-content py-12" />;
+
+  if (isGone(error)) {
+    const toTrash = (
+      <Link href="/trash" prefetch={false} className={buttonClass()}>
+        Open Trash
+      </Link>
+    );
+    return (
+      <EmptyState icon={Trash2} title="This session is no longer here" heading={heading} actions={toTrash}>
+        It was deleted, or its agent removed it. A session that was deleted here can be restored from Trash.
+      </EmptyState>
+    );
+  }
+
+  const retry = <Button onClick={() => onRetry()}>Try again</Button>;
+  return (
+    <EmptyState icon={CircleAlert} title="This could not be loaded" heading={heading} actions={retry}>
+      {error.message}
+    </EmptyState>
+  );
+}

@@ -1,0 +1,48 @@
+import ReactMarkdown, { type Components, type ExtraProps } from "react-markdown";
+import remarkGfm from "remark-gfm";
+import { ExternalLink, Picture } from "../media";
+import { CodeBlock } from "./code-block";
+
+/** Agents and people write tags as words, as in `use <rules>x</rules>`, so HTML is not syntax here. */
+function remarkNoHtml(this: { data(): object }) {
+  const data: { micromarkExtensions?: unknown[] } = this.data();
+  data.micromarkExtensions = [...(data.micromarkExtensions ?? []), { disable: { null: ["htmlFlow", "htmlText"] } }];
+}
+
+function Fence({ node }: ExtraProps) {
+  const code = node?.children[0];
+  if (code?.type !== "element") return null;
+  const text = code.children.map((child) => (child.type === "text" ? child.value : "")).join("");
+  const language = /language-([^\s,]+)/.exec(String(code.properties.className))?.[1];
+  return <CodeBlock code={text.replace(/\n$/, "")} language={language} />;
+}
+
+const COMPONENTS: Components = {
+  pre: Fence,
+  a: ({ href, children }) => <ExternalLink href={href}>{children}</ExternalLink>,
+  img: ({ src, alt }) => <Picture url={String(src ?? "")} alt={alt} />,
+  input: ({ checked }) => <input type="checkbox" checked={checked} disabled aria-label={checked ? "Done" : "To do"} />,
+  table: ({ children }) => (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, and keys scroll what has the focus
+    <div tabIndex={0} className="table-frame">
+      <table>{children}</table>
+    </div>
+  ),
+};
+
+// One tilde means "about", or a home folder, far more often than it means struck out.
+const PLUGINS: Parameters<typeof ReactMarkdown>[0]["remarkPlugins"] = [
+  [remarkGfm, { singleTilde: false }],
+  remarkNoHtml,
+];
+
+/** `ExternalLink` and `Picture` decide what may be done with an address. */
+const keepUrl = (url: string) => url;
+
+export function Markdown({ text }: { text: string }) {
+  return (
+    <ReactMarkdown remarkPlugins={PLUGINS} components={COMPONENTS} urlTransform={keepUrl}>
+      {text}
+    </ReactMarkdown>
+  );
+}

@@ -1,0 +1,139 @@
+import { useQuery } from "@tanstack/react-query";
+import clsx from "clsx";
+import { Circle, CircleCheck, CircleDot, CircleSlash } from "lucide-react";
+import { Fragment, type ReactNode, useMemo } from "react";
+import { wholeMessageQuery } from "@/components/session/queries";
+import { Button } from "@/components/ui/button";
+import { CopyButton } from "@/components/ui/copy-button";
+import { Spinner } from "@/components/ui/loading";
+import { textOf } from "@/lib/model/message";
+import { toolOutputOf } from "@/lib/model/tool-output";
+import type { Field, PlanStep, ToolUse } from "@/lib/model/tool-use";
+import { useTranscript } from "../context";
+import { Media } from "../media";
+import type { Placed } from "../rows";
+import { LongText } from "../text/long-text";
+import { Diff } from "./diff";
+
+interface ToolDetailsProps {
+  /** Of the message that holds the call. */
+  position: number;
+  use?: ToolUse;
+  results: Placed[];
+}
+
+/** An opened call: what was asked, drawn as what it is, and then what came back. */
+export function ToolDetails({ position, use, results }: ToolDetailsProps) {
+  return (
+    <div className="mt-0.5 mb-2 divide-y overflow-hidden rounded-lg border bg-surface empty:hidden">
+      {use?.kind === "shell" && (
+        <Part copy={{ text: use.command, label: "Copy command" }} className="flex gap-2">
+          <span aria-hidden className="output select-none text-accent">
+            $
+          </span>
+          <LongText position={position} text={use.command} as="output" className="min-w-0 flex-1" />
+        </Part>
+      )}
+      {use?.kind === "edit" &&
+        use.changes.map((change, index) => <Diff key={index} position={position} change={change} />)}
+      {use?.kind === "plan" && <Checklist position={position} steps={use.steps} />}
+      {use && use.fields.length > 0 && (
+        <Part>
+          <Fields position={position} fields={use.fields} />
+        </Part>
+      )}
+      {results.map((result) => (
+        <Result key={result.position} {...result} />
+      ))}
+    </div>
+  );
+}
+
+interface PartProps {
+  copy?: { text: string; label: string };
+  className?: string;
+  children: ReactNode;
+}
+
+function Part({ copy, className, children }: PartProps) {
+  return (
+    <div className={clsx("relative px-3 py-2", copy && "touch:min-h-11 pr-9 touch:pr-11", className)}>
+      {children}
+      {copy && <CopyButton {...copy} className="absolute top-1.5 touch:top-0 right-1.5 touch:right-0" />}
+    </div>
+  );
+}
+
+function Fields({ position, fields }: { position: number; fields: Field[] }) {
+  return (
+    <dl className="grid grid-cols-[fit-content(35%)_minmax(0,1fr)] gap-x-4">
+      {fields.map(({ name, text }) => (
+        <Fragment key={name}>
+          <dt data-text={position} className="output text-faint">
+            {name}
+          </dt>
+          <dd>
+            <LongText position={position} text={text} as="output" />
+          </dd>
+        </Fragment>
+      ))}
+    </dl>
+  );
+}
+
+const STEPS = {
+  pending: { Icon: Circle, label: "To do", icon: "text-faint", text: "" },
+  active: { Icon: CircleDot, label: "In progress", icon: "text-accent", text: "font-medium" },
+  done: { Icon: CircleCheck, label: "Done", icon: "text-success", text: "text-muted" },
+  cancelled: { Icon: CircleSlash, label: "Cancelled", icon: "text-faint", text: "text-faint line-through" },
+};
+
+function Checklist({ position, steps }: { position: number; steps: PlanStep[] }) {
+  return (
+    <ol aria-label="Plan" className="space-y-1 px-3 py-2.5">
+      {steps.map(({ text, note, state }, index) => {
+        const { Icon, label, ...look } = STEPS[state];
+        return (
+          <li key={index} className="flex gap-2">
+            <Icon role="img" aria-label={label} className={clsx("mt-0.75 size-3.5", look.icon)} />
+            <span data-text={position} className={clsx("wrap-anywhere", look.text)}>
+              {text} {note && <span className="block font-normal text-faint">{note}</span>}
+            </span>
+          </li>
+        );
+      })}
+    </ol>
+  );
+}
+
+/** A page of messages has only the start of a long result. Opening it fetches the rest. */
+function Result({ position, message }: Placed) {
+  const { session } = useTranscript();
+  const isShortened = message._content_truncated === true;
+  const { data, error, refetch } = useQuery({ ...wholeMessageQuery(session, position), enabled: isShortened });
+  const whole = isShortened ? data?.message : message;
+  const raw = textOf(whole ?? message);
+  const { text, fields } = useMemo(() => toolOutputOf(raw), [raw]);
+  const isEmpty = !text.trim() && fields.length === 0 && typeof message.content === "string";
+
+  return (
+    <Part
+      copy={whole && !isEmpty ? { text: text || raw, label: "Copy output" } : undefined}
+      className="space-y-1.5 bg-canvas text-muted"
+    >
+      {isEmpty && <p className="text-faint text-xs italic">No output</p>}
+      {text.trim() && <LongText position={position} text={text} as="output" />}
+      {fields.length > 0 && <Fields position={position} fields={fields} />}
+      <Media message={message} />
+      {!whole && !error && <Spinner label="Loading the rest" />}
+      {!whole && error && (
+        <p role="alert" className="flex items-center gap-3 text-danger">
+          The rest could not be loaded. {error.message}
+          <Button size="sm" onClick={() => refetch()}>
+            Try again
+          </Button>
+        </p>
+      )}
+    </Part>
+  );
+}

@@ -1,0 +1,110 @@
+import clsx from "clsx";
+import { FilePen, ListChecks, SquareTerminal, Wrench } from "lucide-react";
+import { useMemo } from "react";
+import { DelegationCard } from "@/components/delegation/delegation-card";
+import { tasksOf } from "@/components/delegation/tasks";
+import { lazyModule } from "@/components/session/lazy-module";
+import { formatCount, formatDuration } from "@/components/ui/format";
+import { Spinner } from "@/components/ui/loading";
+import { textOf } from "@/lib/model/message";
+import { headline } from "@/lib/model/text";
+import { toolOutputOf } from "@/lib/model/tool-output";
+import { toolUseOf } from "@/lib/model/tool-use";
+import { isHitIn, useFold, useTranscript } from "../context";
+import { FoldLine } from "../fold";
+import type { Exchange, Placed, Row } from "../rows";
+
+const useDetailsModule = lazyModule(() => import("./tool-details"));
+
+const ICONS = { shell: SquareTerminal, edit: FilePen, plan: ListChecks, other: Wrench };
+const PREVIEW_CHARS = 160;
+
+interface ToolExchangeProps {
+  /** Tells this call from the others of its transcript. */
+  name: string;
+  row: Row;
+  exchange: Exchange;
+}
+
+/** A call with its result: one line until it is opened, under a card of its tasks if it delegates. */
+export function ToolExchange(props: ToolExchangeProps) {
+  const { session } = useTranscript();
+  const { name, row, exchange } = props;
+  const tasks = exchange.call.tasks;
+  if (!tasks?.length) return <Call {...props} />;
+  return (
+    <DelegationCard
+      name={name}
+      title={`Delegated ${formatCount(tasks.length, "task")}`}
+      tasks={tasksOf(exchange, row.position, session.children)}
+    >
+      <Call {...props} />
+    </DelegationCard>
+  );
+}
+
+/** The arguments as a search sees them, near enough: an escaped line break ends a word. */
+function searchable(json: string): string {
+  return json.replace(/\\(?:u([\da-f]{4})|([nrt])|(.))/gi, (_escape, code, blank, literal) =>
+    code ? String.fromCharCode(Number.parseInt(code, 16)) : blank ? " " : literal,
+  );
+}
+
+function Call({ name, row, exchange: { call, results } }: ToolExchangeProps) {
+  const { session, hit } = useTranscript();
+  const { name: tool, arguments: input } = call.function;
+  const use = useMemo(() => toolUseOf({ name: tool, arguments: input }), [tool, input]);
+
+  const holdsHit =
+    results.some(({ position }) => position === hit?.position) ||
+    (hit?.position === row.position && isHitIn(hit, row.position, [searchable(input)]));
+  const [open, toggle] = useFold(`call ${name}`, { holdsHit });
+  const details = useDetailsModule();
+
+  const result = results.at(-1)?.message;
+  const text = result ? textOf(result) : "";
+  const { exitCode, failed: saysFailed } = useMemo(() => toolOutputOf(text), [text]);
+  const failed = saysFailed || result?.is_error;
+  const seconds = (result?.timestamp ?? 0) - (row.message.timestamp ?? Number.POSITIVE_INFINITY);
+  const isAwaited = !result && session.state === "running" && row.keepCount === session.message_count;
+
+  return (
+    <>
+      <FoldLine icon={ICONS[use.kind]} label={tool} open={open} onToggle={toggle} failed={failed}>
+        {!call.tasks && (
+          <span className={clsx("truncate", use.kind !== "plan" && "font-mono text-xs")}>{use.summary}</span>
+        )}
+        {failed && <span className="shrink-0 text-danger text-xs">{exitCode ? `exit ${exitCode}` : "failed"}</span>}
+        {seconds >= 0.05 && <span className="shrink-0 text-xs tabular-nums">{formatDuration(seconds)}</span>}
+        {isAwaited && <Spinner label="Running" className="size-3.5" />}
+        {!result && !isAwaited && <span className="shrink-0 text-xs italic">no result</span>}
+      </FoldLine>
+      {open && details && <details.ToolDetails position={row.position} use={use} results={results} />}
+    </>
+  );
+}
+
+/** A result whose call is not in the transcript. */
+export function OrphanResult({ result }: { result: Placed }) {
+  const { hit } = useTranscript();
+  const { position, message } = result;
+  const [open, toggle] = useFold(`result ${position}`, { holdsHit: hit?.position === position });
+  const details = useDetailsModule();
+  const raw = textOf(message);
+  const { text, failed } = useMemo(() => toolOutputOf(raw), [raw]);
+
+  return (
+    <>
+      <FoldLine
+        icon={Wrench}
+        label={`${message.tool_name ?? "Tool"} result`}
+        open={open}
+        onToggle={toggle}
+        failed={failed || message.is_error}
+      >
+        <span className="truncate font-mono text-xs">{headline(text || raw, PREVIEW_CHARS)}</span>
+      </FoldLine>
+      {open && details && <details.ToolDetails position={position} results={[result]} />}
+    </>
+  );
+}
