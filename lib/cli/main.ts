@@ -1,24 +1,51 @@
 /** The `threadkeep` command. Bundled as `dist/main.js`. */
-import { Command, Option } from "commander";
-import { toFailure } from "@/lib/model/errors";
+import { CommanderError } from "commander";
+import { type ErrorCode, systemCodeOf, toFailure } from "@/lib/model/errors";
 import { version } from "@/package.json";
+import { deleteSession } from "./commands/delete";
+import { doctor } from "./commands/doctor";
+import { exportSession } from "./commands/export";
+import { list } from "./commands/list";
+import { pin } from "./commands/pin";
+import { reindex } from "./commands/reindex";
+import { restore } from "./commands/restore";
+import { search } from "./commands/search";
+import { serve } from "./commands/serve";
+import { show } from "./commands/show";
+import { EXIT } from "./options";
+import { remark } from "./output";
 
-const program = new Command("threadkeep")
-  .description("Browse, search and keep the history that AI agents leave on disk.")
-  .version(version)
-  .option("--port <number>", "port to listen on; 0 takes any free one")
-  .option("--host <address>", "address to listen on; any but loopback needs THREADKEEP_PASSWORD")
-  .option("--source <kind=path>", "also read this folder; may be repeated", (value, earlier: string[] = []) => [
-    ...earlier,
-    value,
-  ])
-  .addOption(new Option("--demo", "serve a generated history from a temporary folder").conflicts("source"))
-  .option("--no-open", "do not open the browser")
-  .action(async (flags) => (await import("./serve")).serve(flags));
+const EXIT_BY_CODE: Partial<Record<ErrorCode, number>> = { bad_request: EXIT.misused, not_found: EXIT.notFound };
 
-try {
-  await program.parseAsync();
-} catch (error) {
-  console.error(toFailure(error).error);
-  process.exitCode = 1;
+function exitCodeAfter(error: unknown): number {
+  // Commander has said what was wrong already. It also throws after --help and --version.
+  if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : EXIT.misused;
+  const failure = toFailure(error);
+  remark(failure.error);
+  return EXIT_BY_CODE[failure.code] ?? EXIT.failed;
 }
+
+const program = serve
+  .version(version)
+  .exitOverride()
+  .enablePositionalOptions()
+  .helpCommand(true)
+  .showHelpAfterError("Add --help to see how it is used.")
+  .hook("preSubcommand", (root, command) => {
+    // Otherwise `threadkeep --demo delete ID` would act on the real history.
+    const given = root.options.find((option) => root.getOptionValueSource(option.attributeName()) === "cli");
+    if (given) root.error(`error: ${given.long} is for serving, not for '${command.name()}'`);
+  });
+
+for (const command of [list, search, show, exportSession, pin, deleteSession, restore, reindex, doctor]) {
+  program.addCommand(command.copyInheritedSettings(program));
+}
+
+// A reader that has had enough, such as `head`, is no failure.
+process.stdout.on("error", (error) => {
+  if (systemCodeOf(error) !== "EPIPE") process.exitCode = exitCodeAfter(error);
+});
+
+await program.parseAsync().catch((error) => {
+  process.exitCode = exitCodeAfter(error);
+});

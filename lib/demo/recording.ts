@@ -88,14 +88,14 @@ class Recorder {
 
   private delegate(subagents: Subagent[]): void {
     this.call("delegate_task", { tasks: subagents.map(({ goal }) => ({ goal })) }, () => {
-      const results = subagents.map((subagent, task_index) => ({ task_index, ...this.spawn(subagent) }));
+      const results = subagents.map((subagent, task_index) => ({ task_index, ...this.spawn(subagent, task_index) }));
       const seconds = Math.max(...results.map((result) => result.duration_seconds)) + 0.2;
       return { result: { results, total_duration_seconds: seconds }, seconds };
     });
   }
 
-  private spawn({ goal, steps, error }: Subagent) {
-    const child = new Recorder(this.all, goal, this.time, {
+  private spawn({ goal, steps, error }: Subagent, order: number) {
+    const child = new Recorder(this.all, goal, this.time + order * 0.1, {
       source: "subagent",
       parent: this.session,
       isSubagent: true,

@@ -1,7 +1,7 @@
 /** `/health` and everything under `/api`. A route parses, calls one service and shapes the reply. */
 import { Hono } from "hono";
-import { statusOf, toFailure } from "@/lib/model/errors";
 import type { Services } from "@/lib/services/services";
+import { replyWithFailure } from "./failure";
 import { changeRoutes } from "./routes/changes";
 import { readingRoutes } from "./routes/reading";
 import { statusRoutes } from "./routes/status";
@@ -12,8 +12,5 @@ export function createApi(services: Services) {
     .route("/", readingRoutes(services))
     .route("/", changeRoutes(services))
     .notFound((c) => c.json({ error: "No such route.", code: "not_found" }, 404))
-    .onError((error, c) => {
-      const failure = toFailure(error);
-      return c.json(failure, statusOf(failure.code));
-    });
+    .onError(replyWithFailure);
 }

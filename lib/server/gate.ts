@@ -4,16 +4,26 @@ import { AppError, statusOf, toFailure } from "@/lib/model/errors";
 import { LIMITS } from "@/lib/model/limits";
 import type { ServerSettings } from "@/lib/settings/server-settings";
 import { readBody } from "./body";
+import type { Handler } from "./handler";
 import { securePage, secureReply } from "./headers";
 import { checkHost, checkOrigin } from "./origin";
 
-export type Handler = (request: IncomingMessage, response: ServerResponse) => Promise<void>;
+export interface Guard {
+  admits(request: IncomingMessage, path: string): boolean;
+  /** Answers whatever is not admitted. */
+  login: Handler;
+}
 
 interface GateOptions {
   settings: ServerSettings;
   api: Handler;
   pages: Handler;
+  /** Absent without a password. */
+  guard?: Guard;
 }
+
+/** Next's own limit for a server action. A login needs far less. */
+const FORM_BYTES = 2 ** 20;
 
 function pathOf({ url = "" }: IncomingMessage): string {
   if (!url.startsWith("/")) throw new AppError("bad_request", "The address is malformed.");
@@ -27,8 +37,14 @@ function refuse(response: ServerResponse, error: unknown): void {
   response.writeHead(statusOf(failure.code), { "content-type": "application/json" }).end(JSON.stringify(failure));
 }
 
-export function createGate({ settings, api, pages }: GateOptions): RequestListener {
-  async function admit(request: IncomingMessage, response: ServerResponse) {
+export function createGate({ settings, api, pages, guard }: GateOptions): RequestListener {
+  function destinationOf(request: IncomingMessage, path: string, isApi: boolean): [Handler, maxBytes: number] {
+    if (guard && !guard.admits(request, path)) return [guard.login, FORM_BYTES];
+    if (!isApi) return [pages, FORM_BYTES];
+    return [api, path === "/api/session/import" ? LIMITS.importBytes : LIMITS.bodyBytes];
+  }
+
+  async function pass(request: IncomingMessage, response: ServerResponse) {
     secureReply(response);
     checkHost(request, settings);
     const path = pathOf(request);
@@ -36,21 +52,13 @@ export function createGate({ settings, api, pages }: GateOptions): RequestListen
     const isRead = request.method === "GET" || request.method === "HEAD";
     // Another site may link to a page. It may not call the API even by GET, which is how a turn is cancelled.
     if (isApi || !isRead) checkOrigin(request);
+    if (!isApi) securePage(request, response);
 
-    if (!isApi) {
-      securePage(request, response);
-      return pages(request, response);
-    }
-    if (!isRead) {
-      const maxBytes = path === "/api/session/import" ? LIMITS.importBytes : LIMITS.bodyBytes;
-      // Hono's adapter takes a body that was already read from this property.
-      Object.assign(request, { rawBody: await readBody(request, maxBytes) });
-    }
-    response.setHeader("cache-control", "no-store");
-    return api(request, response);
+    const [handler, maxBytes] = destinationOf(request, path, isApi);
+    await handler(request, response, isRead ? undefined : await readBody(request, maxBytes));
   }
 
   return (request, response) => {
-    admit(request, response).catch((error) => refuse(response, error));
+    pass(request, response).catch((error) => refuse(response, error));
   };
 }

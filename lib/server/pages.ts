@@ -1,26 +1,33 @@
-/** Next, which serves the pages and their server actions. It is most of the start-up time, so it loads when needed. */
+/** Next, which serves the pages and their server actions. */
 import { readFileSync } from "node:fs";
+import { createServer } from "node:http";
 import { createRequire } from "node:module";
 import { join } from "node:path";
-import type next from "next";
 import { packageRoot } from "@/lib/package-root";
-import type { Handler } from "./gate";
+import type { Handler } from "./handler";
+import { checkedPageRequest } from "./page-request";
 
-async function startNext(port: number): Promise<Handler> {
+// Next is CommonJS, and its types describe it as `require` sees it.
+const require = createRequire(import.meta.url);
+
+export async function startPages(): Promise<Handler> {
   // Given its built configuration, as in a standalone build, Next does not load a compiler to read next.config.ts.
   const { config } = JSON.parse(readFileSync(join(packageRoot, ".next", "required-server-files.json"), "utf8"));
   process.env.__NEXT_PRIVATE_STANDALONE_CONFIG = JSON.stringify(config);
 
-  const createApp: typeof next = createRequire(import.meta.url)("next");
-  const app = createApp({ dir: packageRoot, dev: false, quiet: true, port });
-  await app.prepare();
-  return app.getRequestHandler();
+  const next: typeof import("next").default = require("next");
+  // Next listens for upgrades on the server that it is given. On the real one, they would bypass the gate.
+  const app = next({ dir: packageRoot, dev: false, httpServer: createServer() });
+  await quietly(() => app.prepare());
+  const handle = app.getRequestHandler();
+  return (request, response, body) => handle(checkedPageRequest(request, body), response);
 }
 
-export function createPages(): Handler {
-  let started: Promise<Handler> | undefined;
-  return async (request, response) => {
-    started ??= startNext(request.socket.localPort ?? 0);
-    await (await started)(request, response);
-  };
+/** Next reports how long its start took, and has no setting against that. Warnings and errors still show. */
+async function quietly(work: () => Promise<void>): Promise<void> {
+  const { log } = console;
+  console.log = () => undefined;
+  await work().finally(() => {
+    console.log = log;
+  });
 }

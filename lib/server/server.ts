@@ -5,18 +5,27 @@ import type { EngineOptions } from "@/lib/engine/engine";
 import { connectToWorker } from "@/lib/engine/worker-link";
 import { Services } from "@/lib/services/services";
 import type { ServerSettings } from "@/lib/settings/server-settings";
-import { createGate, type Handler } from "./gate";
+import { createGate, type Guard } from "./gate";
+import type { Handler } from "./handler";
 import { handOver } from "./handover";
 import { listen } from "./listen";
-import { createPages } from "./pages";
 
 async function loadApi(services: Services): Promise<Handler> {
-  const [{ getRequestListener }, { createApi }] = await Promise.all([
-    import("@hono/node-server"),
-    import("@/lib/http/api"),
-  ]);
-  // Its faster Request and Response would replace the global ones, which Next builds on.
-  return getRequestListener(createApi(services).fetch, { overrideGlobalObjects: false });
+  const [{ toHandler }, { createApi }] = await Promise.all([import("./handler"), import("@/lib/http/api")]);
+  return toHandler(createApi(services));
+}
+
+async function loadGuard(dataDir: string, { password }: ServerSettings, token: string): Promise<Guard | undefined> {
+  return password ? (await import("./login/guard")).passwordGuard(dataDir, password, token) : undefined;
+}
+
+/** Next takes longer to load than all the rest, and a client of the API never needs it. */
+function pagesOnDemand(): Handler {
+  let started: Promise<Handler> | undefined;
+  return async (...request) => {
+    started ??= import("./pages").then(({ startPages }) => startPages());
+    await (await started)(...request);
+  };
 }
 
 export async function startServer(options: EngineOptions, settings: ServerSettings) {
@@ -33,8 +42,12 @@ export async function startServer(options: EngineOptions, settings: ServerSettin
   }
 
   try {
-    const [api] = await Promise.all([loadApi(services), services.ready()]);
-    server.on("request", createGate({ settings, api, pages: createPages() }));
+    const [api, guard] = await Promise.all([
+      loadApi(services),
+      loadGuard(options.dataDir, settings, token),
+      services.ready(),
+    ]);
+    server.on("request", createGate({ settings, api, guard, pages: pagesOnDemand() }));
     return { url: await listen(server, settings), token, services, close };
   } catch (error) {
     await close();

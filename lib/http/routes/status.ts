@@ -21,6 +21,10 @@ export function statusRoutes(services: Services) {
       });
     })
     .get("/api/status", (c) => c.json(services.status()))
+    .post("/api/reindex", async (c) => {
+      await services.reindex();
+      return c.json({ ok: true });
+    })
     .get("/api/events", (c) =>
       streamSSE(c, async (stream) => {
         const send = (event: LiveEvent) => void stream.writeSSE({ data: JSON.stringify(event) });

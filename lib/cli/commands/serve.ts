@@ -1,12 +1,14 @@
 import { setTimeout as delay } from "node:timers/promises";
+import { Command, Option } from "commander";
 import { AppError } from "@/lib/model/errors";
 import type { SourceStatus } from "@/lib/model/status";
 import { ownOrFind } from "@/lib/server/ownership";
 import { startServer } from "@/lib/server/server";
 import { parseSourceFlag, realEngineOptions } from "@/lib/settings/engine-options";
-import { type ServerFlags, serverSettings } from "@/lib/settings/server-settings";
+import { DEFAULT_PORT, type ServerFlags, serverSettings } from "@/lib/settings/server-settings";
+import { columns, indented, print, remark } from "../output";
 
-export interface ServeFlags extends ServerFlags {
+interface ServeFlags extends ServerFlags {
   open: boolean;
   demo?: boolean;
   source?: string[];
@@ -15,16 +17,15 @@ export interface ServeFlags extends ServerFlags {
 /** Every change is journalled, so a worker that takes longer than this to stop is simply left behind. */
 const SHUTDOWN_MS = 5_000;
 
-function sourceLines(sources: SourceStatus[]): string[] {
+function sourcesAsText(sources: SourceStatus[]): string {
   const found = sources.filter((source) => source.enabled && source.found);
-  if (found.length === 0) return ["No agent history was found. To look around, start with --demo."];
-  const width = Math.max(...found.map(({ agent }) => agent.length));
-  return found.map(({ agent, path }) => `${agent.padEnd(width)}  ${path}`);
+  if (found.length === 0) return "No agent history was found. To look around, start with --demo.";
+  return columns(found.map(({ agent, path }) => [agent, path]));
 }
 
 async function openBrowser(url: string): Promise<void> {
   const { default: open } = await import("open");
-  const complain = () => console.error("No browser could be opened. Open the address above yourself.");
+  const complain = () => remark("No browser could be opened. Open the address above yourself.");
   await open(url).then((opener) => opener.on("error", complain), complain);
 }
 
@@ -35,7 +36,7 @@ function untilSignalled(): Promise<void> {
   });
 }
 
-export async function serve(flags: ServeFlags): Promise<void> {
+async function serveUntilStopped(flags: ServeFlags): Promise<void> {
   const signalled = untilSignalled();
   const demo = flags.demo ? (await import("@/lib/demo/demo")).createDemo() : undefined;
   const options = demo?.options ?? { ...realEngineOptions(), roots: (flags.source ?? []).map(parseSourceFlag) };
@@ -49,8 +50,8 @@ export async function serve(flags: ServeFlags): Promise<void> {
 
   const { url, token, services, close } = await startServer(options, settings);
   folder.ownership.announce({ url, token });
-  const lines = demo ? ["A demo history, removed when you stop."] : sourceLines(services.status().sources);
-  console.log(`Threadkeep is at ${url}\n${lines.map((line) => `  ${line}`).join("\n")}`);
+  const about = demo ? "A demo history, removed when you stop." : sourcesAsText(services.status().sources);
+  print(`Threadkeep is at ${url}\n${indented(about)}`);
   if (flags.open) void openBrowser(url);
 
   await signalled;
@@ -58,3 +59,14 @@ export async function serve(flags: ServeFlags): Promise<void> {
   folder.ownership.release();
   process.exit();
 }
+
+const collect = (value: string, earlier: string[] = []) => [...earlier, value];
+
+export const serve = new Command("threadkeep")
+  .description("Browse, search and keep the history that AI agents leave on disk. With no command, serves the app.")
+  .option("--port <number>", `port to listen on (default: ${DEFAULT_PORT}); 0 takes any free one`)
+  .option("--host <address>", "address to listen on; any but loopback needs THREADKEEP_PASSWORD")
+  .option("--source <kind=path>", "also read this folder; may be repeated", collect)
+  .addOption(new Option("--demo", "serve a generated history from a temporary folder").conflicts("source"))
+  .option("--no-open", "do not open the browser")
+  .action(serveUntilStopped);

@@ -1,0 +1,63 @@
+/** Commands speak the HTTP API: to the running server if there is one, else to the same routes in this process. */
+import type { EngineOptions } from "@/lib/engine/engine";
+import { connectToWorker } from "@/lib/engine/worker-link";
+import { AppError, type Failure } from "@/lib/model/errors";
+import { ownOrFind, type ServerAddress } from "@/lib/server/ownership";
+import { Services } from "@/lib/services/services";
+import { realEngineOptions } from "@/lib/settings/engine-options";
+
+type Send = (path: string, init?: RequestInit) => Response | Promise<Response>;
+type Query = Record<string, string | number | boolean | null | undefined>;
+
+export class Client {
+  constructor(
+    private readonly send: Send,
+    /** Undefined when no server is running. */
+    readonly serverUrl?: string,
+  ) {}
+
+  async download(path: string, query: Query = {}): Promise<Response> {
+    const given = Object.entries(query).flatMap(([name, value]) => (value == null ? [] : [[name, String(value)]]));
+    return this.request(`${path}?${new URLSearchParams(given)}`);
+  }
+
+  async get<T>(path: string, query?: Query): Promise<T> {
+    return (await this.download(path, query)).json();
+  }
+
+  async post<T>(path: string, body: object = {}): Promise<T> {
+    return (await this.request(path, { method: "POST", body: JSON.stringify(body) })).json();
+  }
+
+  private async request(path: string, init?: RequestInit): Promise<Response> {
+    const response = await this.send(path, init);
+    if (response.ok) return response;
+    const { code, error }: Failure = await response.json();
+    throw new AppError(code, error);
+  }
+}
+
+function clientOfServer({ url, token }: ServerAddress): Client {
+  const send: Send = (path, init) =>
+    fetch(url + path, { ...init, headers: { authorization: `Bearer ${token}` } }).catch(() => {
+      throw new AppError("unavailable", `The Threadkeep at ${url} did not answer.`);
+    });
+  return new Client(send, url);
+}
+
+async function withOwnEngine<T>(options: EngineOptions, work: (client: Client) => Promise<T>): Promise<T> {
+  const services = new Services(options, connectToWorker);
+  try {
+    const [{ createApi }] = await Promise.all([import("@/lib/http/api"), services.ready()]);
+    return await work(new Client(createApi(services).request));
+  } finally {
+    await services.close();
+  }
+}
+
+export async function withClient<T>(work: (client: Client) => Promise<T>): Promise<T> {
+  const options = realEngineOptions();
+  const folder = await ownOrFind(options.dataDir);
+  if ("server" in folder) return work(clientOfServer(folder.server));
+  return withOwnEngine(options, work).finally(folder.ownership.release);
+}

@@ -1,0 +1,32 @@
+import { Command, Option } from "commander";
+import writeFileAtomic from "write-file-atomic";
+import { withIndexedClient } from "../indexing";
+import type { JsonFlag } from "../options";
+import { print, remark } from "../output";
+
+interface Flags extends JsonFlag {
+  format: string;
+  output?: string;
+}
+
+export const exportSession = new Command("export")
+  .description("write a session as Markdown, HTML or JSON")
+  .argument("<id>", "the session's id")
+  .addOption(new Option("--format <format>", "the kind of file").choices(["md", "html", "json"]).default("md"))
+  .addOption(new Option("--json", "the same as --format json").conflicts("format"))
+  .option("-o, --output <file>", "write to this file instead of printing")
+  .action(async (session_id: string, { format, json, output }: Flags) => {
+    const text = await withIndexedClient(async (client) => {
+      const response = await client.download("/api/session/export", { session_id, format: json ? "json" : format });
+      return response.text();
+    });
+    if (output) {
+      await writeFileAtomic(output, text);
+      remark(`Wrote ${output}`);
+    } else if (process.stdout.isTTY) {
+      print(text);
+    } else {
+      // A file or a pipe gets the export exactly.
+      process.stdout.write(text);
+    }
+  });
