@@ -2,7 +2,7 @@
 
 export const NON_ASCII_RUN = /[^\0-\x7f]+/g;
 
-/** Scripts written without spaces. Each character counts as a word, and a longer word is sought as a phrase. */
+/** Scripts written without spaces. In them, a word can start and end at any character. */
 export const UNSPACED =
   /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}ー]/u;
 

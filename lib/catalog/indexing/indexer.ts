@@ -1,6 +1,6 @@
 /**
- * Keeps the catalog in step with the sources. Work is done in short slices, one transaction each, and the thread
- * is free for commands in between. What is left to do is recorded in the catalog, so a restart just goes on.
+ * Keeps the catalog in step with the sources. Work is done in short slices, and the thread is free for commands
+ * in between. What is left to do is recorded in the catalog, so a restart just goes on.
  */
 import { eq, notInArray, sql } from "drizzle-orm";
 import { type SessionRow, sessions, UNREAD } from "@/db/catalog/schema";
@@ -9,6 +9,7 @@ import { AppError, messageOf } from "@/lib/model/errors";
 import type { Mounts } from "@/lib/sources/mounts";
 import { type Catalog, perCatalog } from "../database";
 import { rowById, rowBySlot } from "../session-rows";
+import { Batch } from "./batch";
 import { Publisher } from "./publisher";
 import { type Job, readSession, type Workbench } from "./reading";
 import { refreshSession, scanSource } from "./scanning";
@@ -18,8 +19,9 @@ import { Sweep } from "./sweep";
 import { purgeLeftover } from "./transcript-store";
 
 const POLL_MS = 250;
-/** A commit has a fixed cost, so slices are longer while there is a backlog. */
-const SLICE_MS = { catchingUp: 100, live: 8 };
+const SLICE_MS = 5;
+/** How long work may stay uncommitted: the first reading of every transcript, and all else. */
+const BATCH_MS = { bulk: 500, prompt: 100 };
 const RETRY_MS = 30_000;
 
 const firstWaiting = perCatalog((catalog) =>
@@ -34,7 +36,7 @@ const firstWaiting = perCatalog((catalog) =>
 
 export interface IndexerListener {
   /** Called after the commit, so whatever it names can be read. Both lists may be empty. */
-  committed(changed: string[], removed: string[]): void;
+  committed: (changed: string[], removed: string[]) => void;
   /** The catalog itself could not be written. */
   failed(error: unknown): void;
 }
@@ -45,6 +47,7 @@ export class Indexer {
   readonly bench: Workbench;
   readonly sweep: Sweep;
   readonly schedules: SourceSchedule[];
+  private readonly batch: Batch;
   private scanning?: Job;
   private reading?: { slot: number; job: Job };
   private pollTimer?: NodeJS.Timeout;
@@ -59,6 +62,7 @@ export class Indexer {
     private readonly listener: IndexerListener,
   ) {
     this.bench = { catalog, overlays, mounts, publisher: new Publisher(catalog, overlays), failures: new Map() };
+    this.batch = new Batch(catalog, this.bench.publisher, listener.committed);
     this.sweep = new Sweep(this.bench);
     this.schedules = mounts.all.map((mount) => new SourceSchedule(mount));
   }
@@ -85,6 +89,7 @@ export class Indexer {
     clearImmediate(this.nextSlice);
     this.pausedUntilMs = Number.POSITIVE_INFINITY;
     for (const schedule of this.schedules) schedule.close();
+    this.batch.abandon();
   }
 
   /** Brings a session's row up to date now. Its messages follow in the background. */
@@ -128,13 +133,22 @@ export class Indexer {
   }
 
   private transact<T>(work: () => T): T {
-    const { changed, removed } = this.bench.publisher;
-    const result = this.catalog.$client.transaction(work)();
-    const announced: [string[], string[]] = [[...changed], [...removed]];
-    changed.clear();
-    removed.clear();
-    this.listener.committed(...announced);
-    return result;
+    return this.restartingJobsOnError(() => {
+      const result = this.batch.add(work);
+      this.batch.commit();
+      return result;
+    });
+  }
+
+  /** An error rolls the batch back, so the jobs that were part of it must start over. */
+  private restartingJobsOnError<T>(work: () => T): T {
+    try {
+      return work();
+    } catch (error) {
+      this.scanning = this.reading = undefined;
+      for (const schedule of this.schedules) schedule.due = true;
+      throw error;
+    }
   }
 
   private poll(): void {
@@ -156,9 +170,6 @@ export class Indexer {
       try {
         if (this.slice()) this.wake();
       } catch (error) {
-        // The slice was rolled back, so the jobs that were part of it must start over.
-        this.scanning = this.reading = undefined;
-        for (const schedule of this.schedules) schedule.due = true;
         this.pausedUntilMs = performance.now() + RETRY_MS;
         this.listener.failed(error);
       }
@@ -167,10 +178,15 @@ export class Indexer {
 
   /** False when there is nothing left to do. */
   private slice(): boolean {
-    const deadline = performance.now() + (this.caughtUp ? SLICE_MS.live : SLICE_MS.catchingUp);
-    return this.transact(() => {
-      while (this.step()) if (performance.now() > deadline) return true;
-      return false;
+    const deadline = performance.now() + SLICE_MS;
+    return this.restartingJobsOnError(() => {
+      const hasMore = this.batch.add(() => {
+        while (this.step()) if (performance.now() > deadline) return true;
+        return false;
+      });
+      const isBulk = !this.caughtUp && !this.scanning;
+      if (!hasMore || this.batch.ageMs > (isBulk ? BATCH_MS.bulk : BATCH_MS.prompt)) this.batch.commit();
+      return hasMore;
     });
   }
 

@@ -6,17 +6,17 @@ import { idsOf, type Located } from "@/lib/sources/mounts";
 import { type Catalog, perCatalog } from "../database";
 import { titleText } from "../search/title-text";
 import { ancestorsOf, isDeleted, rowById, rowBySlot } from "../session-rows";
-import { placeholdersFor } from "./placeholders";
 import { project, type RowInputs, readsTheSame } from "./projection";
+import { rowInserter } from "./row-inserter";
 import { wordIndex } from "./word-index";
 
 const slotParameter = sql.placeholder("slot");
 
 const statements = perCatalog((catalog) => ({
-  insert: catalog.insert(sessions).values(placeholdersFor(sessions)).prepare(),
+  insert: rowInserter(catalog, sessions),
   remove: catalog.delete(sessions).where(eq(sessions.slot, slotParameter)).prepare(),
   lastSlot: catalog.$client.prepare<[], number>("SELECT seq FROM sqlite_sequence WHERE name = 'sessions'").pluck(),
-  addAlias: catalog.insert(aliases).values(placeholdersFor(aliases)).prepare(),
+  addAlias: rowInserter(catalog, aliases),
   dropAliases: catalog.delete(aliases).where(eq(aliases.slot, slotParameter)).prepare(),
   dropCheckpoint: catalog.delete(checkpoints).where(eq(checkpoints.slot, slotParameter)).prepare(),
   claimants: catalog
@@ -116,7 +116,7 @@ export class Publisher {
 
   private write(slot: number, before: SessionRow | undefined, after: SessionRow | undefined): void {
     if (before) this.sql.remove.run({ slot });
-    if (after) this.sql.insert.run(after);
+    if (after) this.sql.insert(after);
     wordIndex(this.catalog).titles.replace(slot, before && titleText(before), after && titleText(after));
     if (shapeOf(before) !== shapeOf(after)) this.sql.reshape.run();
 
@@ -124,7 +124,7 @@ export class Publisher {
     const idsChanged = oldIds.join("\n") !== newIds.join("\n");
     if (idsChanged) {
       this.sql.dropAliases.run({ slot });
-      for (const id of newIds) this.sql.addAlias.run({ id, slot });
+      for (const id of newIds) this.sql.addAlias({ id, slot });
     }
     this.announce(before, after);
 

@@ -6,9 +6,9 @@ import { idsOf, type Mounts } from "@/lib/sources/mounts";
 import type { Chunk } from "@/lib/sources/source";
 import { type Catalog, perCatalog } from "../database";
 import { rowBySlot } from "../session-rows";
-import { placeholdersFor } from "./placeholders";
 import { readsTheSame } from "./projection";
 import type { Publisher } from "./publisher";
+import { rowInserter } from "./row-inserter";
 import { digestOf, noteLeftovers, storeMessages } from "./transcript-store";
 
 /** Work that can be paused at each `yield`. */
@@ -28,7 +28,7 @@ const bySlot = eq(checkpoints.slot, sql.placeholder("slot"));
 const statements = perCatalog((catalog) => ({
   get: catalog.select().from(checkpoints).where(bySlot).prepare(),
   drop: catalog.delete(checkpoints).where(bySlot).prepare(),
-  set: catalog.insert(checkpoints).values(placeholdersFor(checkpoints)).prepare(),
+  set: rowInserter(catalog, checkpoints),
 }));
 
 function readChunk(bench: Workbench, row: SessionRow, checkpoint: string | undefined): Chunk | undefined {
@@ -74,7 +74,7 @@ export function* readSession(bench: Workbench, slot: number, afresh = false): Jo
     const count = chunk.more ? Math.max(end, shown) : end;
     checkpoint = chunk.checkpoint;
     statements(catalog).drop.run({ slot });
-    if (checkpoint) statements(catalog).set.run({ slot, value: checkpoint });
+    if (checkpoint) statements(catalog).set({ slot, value: checkpoint });
     noteLeftovers(catalog, slot, count);
     publisher.update(slot, {
       digest: { ...digestOf(catalog, slot, count), findings: chunk.findings ?? {} },

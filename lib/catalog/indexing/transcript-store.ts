@@ -7,17 +7,17 @@ import { type Catalog, perCatalog } from "../database";
 import { messageId, span, storedRows, toMessage, toMessageRow, withinSpan } from "../message-rows";
 import { searchableText } from "../search/words";
 import { rowBySlot } from "../session-rows";
-import { placeholdersFor } from "./placeholders";
+import { rowInserter } from "./row-inserter";
 import { wordIndex } from "./word-index";
 
 /** Messages written between two chances for other work to run. */
-const BATCH = 32;
+const BATCH = 128;
 /** How far back a call is sought, for a result that is read later than its call. */
 const CALL_LOOKBACK = 50;
 const TITLE_CHARS = 80;
 
 const statements = perCatalog((catalog) => ({
-  insert: catalog.insert(messages).values(placeholdersFor(messages)).prepare(),
+  insert: rowInserter(catalog, messages),
   remove: catalog
     .delete(messages)
     .where(eq(messages.id, sql.placeholder("id")))
@@ -46,10 +46,9 @@ const statements = perCatalog((catalog) => ({
 
 const wordsOf = (row: MessageRow | undefined) => row && searchableText(toMessage(row));
 
-function replaceRow(catalog: Catalog, id: number, before: MessageRow | undefined, after: MessageRow | undefined) {
-  if (before) statements(catalog).remove.run({ id });
-  if (after) statements(catalog).insert.run(after);
-  wordIndex(catalog).messages.replace(id, wordsOf(before), wordsOf(after));
+function removeRow(catalog: Catalog, row: MessageRow): void {
+  statements(catalog).remove.run({ id: row.id });
+  wordIndex(catalog).messages.replace(row.id, wordsOf(row), undefined);
 }
 
 function isSame(a: MessageRow, b: MessageRow): boolean {
@@ -77,6 +76,7 @@ export function* storeMessages(
   from: number,
   incoming: Message[],
 ): Generator<number | undefined> {
+  const { insert, remove } = statements(catalog);
   const toolsOf = toolNamer();
   if (from > 0)
     storedRows(catalog, slot, Math.max(0, from - CALL_LOOKBACK), from)
@@ -90,7 +90,9 @@ export function* storeMessages(
       const row = toMessageRow(messageId(slot, start + offset), message, toolsOf(message));
       const before = stored.get(row.id);
       if (before && isSame(before, row)) continue;
-      replaceRow(catalog, row.id, before, row);
+      if (before) remove.run({ id: row.id });
+      insert(row);
+      wordIndex(catalog).messages.replace(row.id, wordsOf(before), searchableText(message));
       if (before) yield start + offset;
     }
     yield undefined;
@@ -128,7 +130,7 @@ export function purgeLeftover(catalog: Catalog): boolean {
   if (!next) return false;
   const shown = rowBySlot(catalog, next.slot)?.digest?.count ?? 0;
   const row = statements(catalog).first.get(span(next.slot, shown));
-  if (row) replaceRow(catalog, row.id, row, undefined);
+  if (row) removeRow(catalog, row);
   else catalog.delete(leftovers).where(eq(leftovers.slot, next.slot)).run();
   return true;
 }

@@ -1,4 +1,4 @@
-/** Turns terms into FTS5 queries. The index knows no punctuation, so all that it gives is candidates. */
+/** FTS5 queries for terms. The index knows neither punctuation nor word order, so all that it gives is candidates. */
 import type { Term } from "@/lib/model/search-query";
 import { type Catalog, perCatalog } from "../database";
 import { POSITION_BITS, positionOf, span } from "../message-rows";
@@ -30,15 +30,17 @@ export interface IndexQuery {
   probe?: string;
 }
 
-const phrase = (words: string[]) => `"${words.join(" ")}"`;
+const quoted = (word: string) => `"${word}"`;
 
-function allOf(parts: (string | undefined)[]): string | undefined {
-  return parts.filter(Boolean).join(" AND ") || undefined;
+function allOf(parts: string[]): string | undefined {
+  return [...new Set(parts)].join(" AND ") || undefined;
 }
 
-function termQuery(term: Term): string | undefined {
-  const words = wordsIn(term.text);
-  return words.length > 0 ? phrase(words) + (term.prefix ? "*" : "") : undefined;
+/** The words that must be there in full, and the one that may go on. */
+function wordsOfTerms(terms: Term[]): { fixed: string[]; stem?: string } {
+  const words = terms.flatMap((term) => wordsIn(term.text));
+  const stem = terms.at(-1)?.prefix ? words.pop() : undefined;
+  return { fixed: words.map(quoted), stem };
 }
 
 /** The indexed words that start with `stem`; undefined when there are many. */
@@ -54,19 +56,13 @@ function completionsOf(catalog: Catalog, stem: string): string[] | undefined {
 
 /** `isExact` says that the prefix, if there is one, finds no more than the whole word does. */
 export function indexQueryOf(catalog: Catalog, terms: Term[]): IndexQuery & { isExact: boolean } {
-  const fixed = terms.filter((term) => !term.prefix).map(termQuery);
-  const open = terms.find((term) => term.prefix);
-  const lead = wordsIn(open?.text ?? "");
-  const stem = lead.pop();
-  if (!open || !stem) return { whole: allOf(fixed), probe: allOf(fixed), isExact: !open };
+  const { fixed, stem } = wordsOfTerms(terms);
+  if (!stem) return { whole: allOf(fixed), probe: allOf(fixed), isExact: true };
 
   const completions = completionsOf(catalog, stem);
-  if (!completions) {
-    const probe = allOf([...fixed, lead.length > 0 ? phrase(lead) : undefined]);
-    return { whole: allOf([...fixed, termQuery(open)]), probe, isExact: false };
-  }
+  if (!completions) return { whole: allOf([...fixed, `${quoted(stem)}*`]), probe: allOf(fixed), isExact: false };
   const endings = [...new Set([stem, ...completions])];
-  const query = allOf([...fixed, `(${endings.map((ending) => phrase([...lead, ending])).join(" OR ")})`]);
+  const query = allOf([...fixed, `(${endings.map(quoted).join(" OR ")})`]);
   return { whole: query, probe: query, isExact: endings.length === 1 };
 }
 
@@ -100,6 +96,7 @@ export function* probeHits(catalog: Catalog, query: string, slot: number, count:
 
 /** Slots of the candidates; undefined when the terms hold no word. */
 export function titleHits(catalog: Catalog, terms: Term[]): number[] | undefined {
-  const query = allOf(terms.map(termQuery));
+  const { fixed, stem } = wordsOfTerms(terms);
+  const query = allOf(stem ? [...fixed, `${quoted(stem)}*`] : fixed);
   return query === undefined ? undefined : statements(catalog).titles.all(query);
 }

@@ -17,8 +17,8 @@ import { titleText } from "./title-text";
 
 type SearchQuery = z.output<typeof searchRequest>;
 
-/** A query that the index cannot narrow, such as `=>`, answers with what it has after this long. */
-const ANSWER_AFTER_MS = 2_000;
+/** A query that the index cannot narrow, such as `=>`, answers with what it has so far after this long. */
+const ANSWER_AFTER_MS = { withHits: 2_000, without: 20_000 };
 
 const ROUNDS = ["title", "word", "prefix"] as const;
 type Round = (typeof ROUNDS)[number];
@@ -113,7 +113,7 @@ export async function searchSessions(
     terms,
     terms.length > 0 || query.role || query.tool ? query : { ...query, content: false },
   );
-  const deadline = performance.now() + ANSWER_AFTER_MS;
+  const startedMs = performance.now();
   const hits: SearchHit[] = [];
   let last: Visit | undefined;
   let hasMore = false;
@@ -126,7 +126,7 @@ export async function searchSessions(
       if (visit.hit) hits.push(visit.hit);
       last = visit;
     }
-    hasMore = isPastPage || performance.now() > deadline;
+    hasMore = isPastPage || performance.now() - startedMs > ANSWER_AFTER_MS[hits.length > 0 ? "withHits" : "without"];
     return !hasMore;
   });
 

@@ -3,12 +3,21 @@ import { stripVTControlCharacters } from "node:util";
 import { foldRun, NON_ASCII_RUN, UNSPACED } from "@/lib/model/fold";
 import { type Message, textOf } from "@/lib/model/message";
 
-const EACH_UNSPACED = new RegExp(UNSPACED, "gu");
+const UNSPACED_RUN = new RegExp(`${UNSPACED.source}+`, "gu");
 const NOT_A_LETTER = /[^\p{L}\p{N}\p{M}]/gu;
+
+/** Single characters find words of one; pairs keep the candidates for a longer word few. */
+function singlesAndPairs(run: string): string {
+  const characters = [...run];
+  const pairs = characters.slice(1).map((character, index) => characters[index] + character);
+  return ` ${[...characters, ...pairs].join(" ")} `;
+}
 
 /** Text for FTS5's `ascii` tokenizer, which deals with ASCII case and punctuation and takes all else for letters. */
 export function toWords(text: string): string {
-  return text.replace(NON_ASCII_RUN, (run) => foldRun(run).replace(NOT_A_LETTER, " ").replace(EACH_UNSPACED, " $& "));
+  return text.replace(NON_ASCII_RUN, (run) =>
+    foldRun(run).replace(NOT_A_LETTER, " ").replace(UNSPACED_RUN, singlesAndPairs),
+  );
 }
 
 /** The words that the tokenizer makes of a text. */
