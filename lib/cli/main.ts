@@ -41,6 +41,11 @@ for (const command of [list, search, show, exportSession, pin, deleteSession, re
   program.addCommand(command.copyInheritedSettings(program));
 }
 
+// Set last, so that the commands do not inherit it.
+program.allowExcessArguments().hook("preAction", (root, command) => {
+  if (command === root && root.args.length > 0) root.error(`error: unknown command '${root.args[0]}'`);
+});
+
 // A reader that has had enough, such as `head`, is no failure.
 process.stdout.on("error", (error) => {
   if (systemCodeOf(error) !== "EPIPE") process.exitCode = exitCodeAfter(error);
