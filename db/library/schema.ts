@@ -1,5 +1,8 @@
 /** What only the user can supply. Every change here needs a migration that keeps all of it. */
 import { index, integer, real, sqliteTable, text } from "drizzle-orm/sqlite-core";
+import type { Effect } from "@/lib/library/effects";
+import type { FileStep } from "@/lib/library/file-steps";
+import type { ErasePlan } from "@/lib/sources/writer";
 
 /** Null leaves the agent's own flag in force. */
 export const marks = sqliteTable("marks", {
@@ -19,6 +22,8 @@ export const trash = sqliteTable("trash", {
   title: text("title").notNull(),
   messageCount: integer("message_count").notNull(),
   createdAt: real("created_at").notNull(),
+  /** Set once its erase has begun: what is to go, and from which source. */
+  erasing: text("erasing", { mode: "json" }).$type<ErasePlan & { source: string | null }>(),
 });
 
 /** One row for each id of a deleted session. It outlives its Trash entry when the agent keeps its own copy. */
@@ -37,3 +42,11 @@ export const cuts = sqliteTable(
   },
   (table) => [index("cuts_by_session").on(table.sessionId)],
 );
+
+/** Changes to files that are under way. `lib/library/journal.ts` says how they are finished after a crash. */
+export const journal = sqliteTable("journal", {
+  id: integer("id").primaryKey(),
+  steps: text("steps", { mode: "json" }).$type<FileStep[]>().notNull(),
+  /** What the change does to the library. Set only from when its files are ready until that is done. */
+  pending: text("pending", { mode: "json" }).$type<Effect[]>(),
+});

@@ -8,6 +8,7 @@ import { type Library, openLibrary } from "@/lib/library/database";
 import { Overlays } from "@/lib/library/overlay";
 import { toFailure } from "@/lib/model/errors";
 import type { LiveEvent } from "@/lib/model/status";
+import { startUpkeep } from "@/lib/sessions/upkeep";
 import { readConfig } from "@/lib/settings/config-file";
 import { Mounts } from "@/lib/sources/mounts";
 import { SOURCE_KINDS } from "@/lib/sources/registry";
@@ -33,7 +34,12 @@ export class Engine {
   readonly catalog: Catalog;
   readonly overlays: Overlays;
   /** For features that follow the catalog in the background, or have something to end. */
-  readonly events = new EventEmitter<{ sessions: [changed: string[], removed: string[]]; close: [] }>();
+  readonly events = new EventEmitter<{
+    sessions: [changed: string[], removed: string[]];
+    /** Whatever else is kept about these sessions must go now. It can come twice for one erase. */
+    erased: [ids: string[]];
+    close: [];
+  }>();
   /** Shown on every page, by topic, until the topic is deleted. */
   readonly warnings = new Map<string, string>();
   /** Ids of the sessions in which one of Threadkeep's own turns is running. */
@@ -57,6 +63,7 @@ export class Engine {
   }
 
   start(): void {
+    startUpkeep(this);
     this.indexer.start();
     this.announceStatus();
   }

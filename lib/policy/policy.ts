@@ -10,6 +10,8 @@ export interface Standing {
   turnRunning?: boolean;
   /** Another process is working on it; the sentence says which. */
   heldBy?: string;
+  /** One of its stores could not be read; the sentence says which. */
+  incomplete?: string;
 }
 
 const REWRITES: readonly SessionAction[] = ["clear", "truncate", "claim", "chat"];
@@ -19,6 +21,11 @@ const READ_ONLY_REASONS: Partial<Record<SessionKind, string>> = {
   channel: "This session belongs to a channel and is read-only here. Fork it to go on.",
   foreign: "Threadkeep only reads the store that this session is in. Fork it to go on.",
 };
+
+/** Whether the action must wait for another process that is working on the session. */
+export function mindsHolders(action: SessionAction): boolean {
+  return action === "chat" || NEEDS_QUIET.includes(action);
+}
 
 /** The reason to refuse, or undefined when the action is allowed. */
 export function refusalOf(action: SessionAction, standing: Standing): Failure | undefined {
@@ -31,10 +38,13 @@ export function refusalOf(action: SessionAction, standing: Standing): Failure | 
   const readOnly = READ_ONLY_REASONS[standing.kind];
   if (readOnly && REWRITES.includes(action)) return { code: "forbidden", error: readOnly };
 
+  if (standing.incomplete && (action === "delete" || REWRITES.includes(action))) {
+    return { code: "unavailable", error: standing.incomplete };
+  }
   if (standing.turnRunning && (action === "delete" || NEEDS_QUIET.includes(action))) {
     return { code: "conflict", error: "A reply is being written in this session. Stop it first." };
   }
-  if (standing.heldBy && (action === "chat" || NEEDS_QUIET.includes(action))) {
+  if (standing.heldBy && mindsHolders(action)) {
     return { code: "conflict", error: standing.heldBy };
   }
   return undefined;

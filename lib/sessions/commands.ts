@@ -1,1 +1,71 @@
-export const sessionCommands = {};
+import { z } from "zod";
+import { command } from "@/lib/engine/command";
+import { LIMITS } from "@/lib/model/limits";
+import {
+  archiveRequest,
+  forkRequest,
+  pinRequest,
+  renameRequest,
+  sessionRequest,
+  tagRequest,
+  trashRequest,
+  truncateRequest,
+} from "@/lib/model/requests";
+import { permit } from "@/lib/policy/guard";
+import { claim, create, duplicate, fork } from "./create";
+import { cut } from "./cut";
+import { deleteSession } from "./delete";
+import { mark, tidyTitle } from "./marks";
+import { restore } from "./restore";
+import { intactEntry } from "./trash-entries";
+
+const setting = z
+  .string()
+  .max(LIMITS.idChars * 8)
+  .nullish()
+  .transform((value) => value?.trim() || undefined)
+  .optional();
+
+const createRequest = z.object({
+  workspace: setting,
+  model: setting,
+  model_provider: setting,
+  profile: setting,
+  project_id: setting,
+});
+
+export const sessionCommands = {
+  pin: command(pinRequest, (engine, { session_id, pinned }) =>
+    mark(engine, permit(engine, "pin", session_id), { pinned }),
+  ),
+  archive: command(archiveRequest, (engine, { session_id, archived }) =>
+    mark(engine, permit(engine, "archive", session_id), { archived }),
+  ),
+  rename: command(renameRequest, (engine, { session_id, title }) =>
+    mark(engine, permit(engine, "rename", session_id), { title: tidyTitle(title) || "Untitled" }),
+  ),
+  tag: command(tagRequest, (engine, { session_id, tags }) => mark(engine, permit(engine, "tag", session_id), { tags })),
+
+  clear: command(sessionRequest, (engine, { session_id }) => cut(engine, permit(engine, "clear", session_id), 0)),
+  truncate: command(truncateRequest, (engine, { session_id, keep_count }) =>
+    cut(engine, permit(engine, "truncate", session_id), keep_count),
+  ),
+
+  create: command(createRequest, (engine, { model_provider, project_id, ...settings }) =>
+    create(engine, { ...settings, modelProvider: model_provider, projectId: project_id, messages: [] }),
+  ),
+  fork: command(forkRequest, (engine, { session_id, keep_count, title }) =>
+    fork(engine, permit(engine, "fork", session_id), { keepCount: keep_count ?? undefined, title: title ?? undefined }),
+  ),
+  duplicate: command(sessionRequest, (engine, { session_id }) => duplicate(engine, permit(engine, "fork", session_id))),
+  claim: command(sessionRequest, (engine, { session_id }) => ({
+    imported: claim(engine, permit(engine, "claim", session_id)),
+  })),
+  /** Throws if a turn could not start in the session now. */
+  checkChat: command(sessionRequest, (engine, { session_id }) => void permit(engine, "chat", session_id)),
+
+  delete: command(sessionRequest, (engine, { session_id }) =>
+    deleteSession(engine, permit(engine, "delete", session_id)),
+  ),
+  restore: command(trashRequest, (engine, request) => restore(engine, intactEntry(engine, request))),
+};

@@ -1,8 +1,67 @@
 /** The optional, writing half of a source. Only services that hold a permit from `lib/policy` call it. */
+import type { Message } from "@/lib/model/message";
+import type { FileChanges } from "./file-changes";
 
+export interface Marks {
+  pinned?: boolean;
+  archived?: boolean;
+  title?: string;
+}
+
+/** A web session to be made. Whatever is left out gets the store's default. Times are Unix seconds. */
+export interface NewSession extends Marks {
+  messages: Message[];
+  /** The session that it is a branch of, in any source. */
+  forkedFrom?: string;
+  workspace?: string;
+  model?: string;
+  modelProvider?: string;
+  profile?: string;
+  projectId?: string;
+  createdAt?: number;
+  updatedAt?: number;
+  inputTokens?: number;
+  outputTokens?: number;
+  costUsd?: number;
+}
+
+/** What the library lays over a session, and so what a file written for it must start from. */
+export interface Overlaid {
+  marks: Marks;
+  cut: ReadonlySet<string>;
+}
+
+/** One clear or truncate, as the writer needs it to undo or erase it. */
+export interface CutRecord {
+  /** Name the removed messages in every store, for `ReadOptions.cut`. They hold no text. */
+  keys: string[];
+  /** The writer's own, as JSON. */
+  undo: unknown;
+  /** The start of the path of any file that the cut put aside. */
+  stash: string;
+}
+
+/** Every method only adds to a draft, so one that throws has changed nothing. */
 export interface SessionWriter {
+  /** Returns the new id. Reading the session gives back exactly these messages. */
+  create(files: FileChanges, session: NewSession): string;
+  /** Gives a session a file of its own under the same id. False if it has one. */
+  claim(files: FileChanges, id: string, overlaid: Overlaid): boolean;
   /** Sets pin, archive or title on a claimed session. */
-  mark(id: string, marks: { pinned?: boolean; archived?: boolean; title?: string }): void;
+  mark(files: FileChanges, id: string, marks: Marks): void;
+  /** Keeps the first `keepCount` messages, claiming the session. Undefined if there are no more than that. */
+  cut(
+    files: FileChanges,
+    id: string,
+    request: Overlaid & { keepCount: number; stash: string },
+  ): (CutRecord & { kept: Message[]; removed: Message[] }) | undefined;
+  /** Puts back what a cut removed, in a session that has not moved on since. */
+  uncut(files: FileChanges, id: string, record: CutRecord): void;
+  /** Lets go of a cut that stays in force: the files that it put aside go back beside the session. */
+  releaseCut(files: FileChanges, record: CutRecord): void;
+  /** Takes a session away from other programs. This source still describes and reads it. */
+  trash(files: FileChanges, id: string): void;
+  untrash(files: FileChanges, id: string): void;
 }
 
 /** What erasing a session would remove from the agent's store. */

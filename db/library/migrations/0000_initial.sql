@@ -5,6 +5,12 @@ CREATE TABLE `cuts` (
 );
 --> statement-breakpoint
 CREATE INDEX `cuts_by_session` ON `cuts` (`session_id`);--> statement-breakpoint
+CREATE TABLE `journal` (
+	`id` integer PRIMARY KEY NOT NULL,
+	`steps` text NOT NULL,
+	`pending` text
+);
+--> statement-breakpoint
 CREATE TABLE `marks` (
 	`session_id` text PRIMARY KEY NOT NULL,
 	`pinned` integer,
@@ -25,5 +31,6 @@ CREATE TABLE `trash` (
 	`session_id` text NOT NULL,
 	`title` text NOT NULL,
 	`message_count` integer NOT NULL,
-	`created_at` real NOT NULL
+	`created_at` real NOT NULL,
+	`erasing` text
 );

@@ -1,6 +1,45 @@
-import { Hono } from "hono";
+/** The routes that change a session, with the replies that clients of hermes-webui expect. */
+import { type Context, Hono } from "hono";
+import type { CommandName } from "@/lib/engine/commands";
+import { AppError, isAppError } from "@/lib/model/errors";
+import { parseRequest, sessionRequest } from "@/lib/model/requests";
 import type { Services } from "@/lib/services/services";
+import { bodyOf } from "../input";
 
-export function changeRoutes(_services: Services) {
-  return new Hono();
+/** hermes-webui's page sends `import_cli` to open a session, so one that cannot be claimed is simply returned. */
+async function importCli(services: Services, body: unknown) {
+  const request = parseRequest(sessionRequest, body);
+  const { imported } = await services.run("claim", request).catch((error) => {
+    if (isAppError(error) && (error.code === "forbidden" || error.code === "bad_request")) return { imported: false };
+    throw error;
+  });
+  return { session: await services.open(request), imported };
+}
+
+export function changeRoutes(services: Services) {
+  const run = async <Name extends CommandName>(name: Name, c: Context) => services.runUnchecked(name, await bodyOf(c));
+  const full = ({ session_id }: { session_id: string }) => services.open({ session_id });
+
+  return new Hono()
+    .post("/api/session/pin", async (c) => c.json({ ok: true, session: await run("pin", c) }))
+    .post("/api/session/archive", async (c) => c.json({ ok: true, session: await run("archive", c) }))
+    .post("/api/session/rename", async (c) => c.json({ ok: true, session: await run("rename", c) }))
+    .post("/api/session/tag", async (c) => c.json({ ok: true, session: await run("tag", c) }))
+    .post("/api/session/clear", async (c) => c.json({ ok: true, ...(await run("clear", c)) }))
+    .post("/api/session/truncate", async (c) => {
+      const { session, trash_id } = await run("truncate", c);
+      return c.json({ ok: true, session: await full(session), trash_id });
+    })
+    .post("/api/session/new", async (c) => c.json({ session: await full(await run("create", c)) }))
+    .post("/api/session/branch", async (c) => c.json(await run("fork", c)))
+    .post("/api/session/duplicate", async (c) => c.json({ session: await full(await run("duplicate", c)) }))
+    .post("/api/session/import_cli", async (c) => c.json(await importCli(services, await bodyOf(c))))
+    .post("/api/session/delete", async (c) =>
+      c.json({ ok: true, state_db_cleanup_failed: false, ...(await run("delete", c)) }),
+    )
+    .post("/api/session/restore", async (c) => c.json({ ok: true, ...(await run("restore", c)) }))
+    .post("/api/chat/start", async (c) => {
+      await run("checkChat", c);
+      throw new AppError("unavailable", "No model is set up.");
+    });
 }

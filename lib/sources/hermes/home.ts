@@ -1,6 +1,6 @@
 /** A Hermes root with all its profiles: the way from an id to the rows and files that make up one session. */
 import { hash } from "node:crypto";
-import type { AppError } from "@/lib/model/errors";
+import { AppError } from "@/lib/model/errors";
 import { asNumber } from "../fields";
 import type { Sighting } from "../source";
 import { AgentDatabase } from "./agent/database";
@@ -78,6 +78,13 @@ export class HermesHome {
     this.throwIfBusy();
     const outage = session ? undefined : this.databases.find((database) => database.outage)?.outage;
     if (outage) throw outage.error;
+    return session;
+  }
+
+  /** As `find`, for a session that is about to be changed. */
+  require(id: string): StoredSession {
+    const session = this.find(id);
+    if (!session) throw new AppError("not_found", "Session not found.");
     return session;
   }
 

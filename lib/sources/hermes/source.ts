@@ -6,6 +6,7 @@ import { holderOf } from "./holders";
 import { HermesHome } from "./home";
 import { layoutOf, locateHermes } from "./locations";
 import { readChunk } from "./transcript/chunks";
+import { writerFor } from "./writing/writer";
 
 function openHermes(options: OpenOptions): Source {
   const home = new HermesHome(layoutOf(options));
@@ -30,6 +31,7 @@ function openHermes(options: OpenOptions): Source {
     ],
     hasChanged: () => home.hasChanged(),
     problems: () => home.problems.list(),
+    writer: options.added ? undefined : writerFor(home),
     close: () => home.close(),
   };
 }

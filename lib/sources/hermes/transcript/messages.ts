@@ -1,11 +1,12 @@
 /** Turns a stored message, from either store, into the model's. The two use the same field names. */
+import { isDeepStrictEqual } from "node:util";
 import { type Attachment, type Message, ROLES, type Role, type ToolCall } from "@/lib/model/message";
 import { asFields, asList, asNumber, asText, type Fields } from "../../fields";
 import { tryParseJson } from "../../json-file";
 import { type Passage, splitAttachments, summaryPassages, userPassages, withoutWorkspaceLine } from "./additions";
 import { contentOf, replayedText } from "./content";
 import { delegationResultOf, tasksOf } from "./delegation";
-import { exactMessageOf } from "./own-fields";
+import { exactMessageOf, OWN_KEY, storedHalves } from "./own-fields";
 
 const FAILED_TURN = new Set<unknown>(["error", "agent_error", "content_filter"]);
 const MAY_HAVE_FAILED = /"error": ?["{]|"success": ?false|"exit_code": ?[-1-9]/;
@@ -112,4 +113,12 @@ export function toMessages(fields: Fields): Message[] {
   if (fields._partial) message._partial = true;
   if (role === "user") tidyPrompt(message);
   return [...answers, ...split(fields, message)];
+}
+
+/** The message as it is written to a sidecar: in hermes-webui's plain form, wherever that reads back the same. */
+export function toStoredMessage(message: Message): Fields {
+  const { shared, own } = storedHalves(message);
+  const withoutUndefined = (value: unknown) => JSON.parse(JSON.stringify(value));
+  const isFaithful = isDeepStrictEqual(withoutUndefined(toMessages(shared)), withoutUndefined([message]));
+  return isFaithful ? shared : { ...shared, [OWN_KEY]: own };
 }

@@ -56,14 +56,13 @@ export function exactMessageOf(fields: Fields): Message | undefined {
   return { ...shared, ...rest, tool_calls: calls };
 }
 
-/** The message as it is written to a sidecar. */
-export function toStoredMessage(message: Message): Fields {
-  const { outcomes, notice, divider, is_error, compacted, inherited, tool_calls, ...shared } = message;
+/** A message as it is stored: the fields that hermes-webui knows, and the rest. */
+export function storedHalves(message: Message): { shared: Fields; own: Fields } {
+  const { outcomes, notice, divider, is_error, compacted, inherited, tool_calls, ...rest } = message;
   const tasks = tool_calls?.some((each) => each.tasks) ? tool_calls.map((each) => each.tasks ?? null) : undefined;
+  const calls = tool_calls?.map(({ tasks: _, ...each }) => each);
   return {
-    ...shared,
-    tool_calls: tool_calls?.map(({ tasks: _, ...rest }) => rest),
-    _error: notice === "error" || undefined,
-    [OWN_KEY]: { tasks, outcomes, notice, divider, is_error, compacted, inherited },
+    shared: { ...rest, tool_calls: calls, _error: notice === "error" || undefined },
+    own: { tasks, outcomes, notice, divider, is_error, compacted, inherited },
   };
 }

@@ -43,6 +43,11 @@ function entriesOf(fields: Fields, segment: number, stored: Partial<Pick<Entry, 
   }));
 }
 
+/** For one item of a sidecar's `messages`. */
+export function storedEntries(value: unknown, segment = 0, places: Entry["places"] = []): Entry[] {
+  return entriesOf(asFields(value) ?? { content: value }, segment, { places });
+}
+
 export function rowEntries(row: MessageRow, segment: number): Entry[] {
   if (!isActive(row) && !row.compacted) return [];
   const entries = entriesOf(row, segment, { rowIds: [row.id] });
@@ -86,7 +91,7 @@ function loadSidecars({ segments, database }: StoredSession, cut: ReadonlySet<st
       throw error;
     }
     const own = asList(fields.messages).flatMap((value, index) =>
-      entriesOf(asFields(value) ?? { content: value }, segment, { places: [{ sidecarId: id, index }] }),
+      storedEntries(value, segment, [{ sidecarId: id, index }]),
     );
     const mark = asNumber(fields.truncation_watermark);
     if (mark !== undefined && !cut?.has(watermarkKey(fields.intentional_shrink_generation))) {

@@ -1,8 +1,8 @@
 /** One state folder in hermes-webui's layout. What is parsed is kept until its file changes. */
-import { type Stats, statSync } from "node:fs";
 import { join, sep } from "node:path";
 import { AppError, systemCodeOf } from "@/lib/model/errors";
 import { asFields, asList, asNumber, asText, type Fields } from "../../fields";
+import { statOf } from "../../file-changes";
 import { readJsonFile } from "../../json-file";
 import { namesIn } from "../locations";
 import { isWebOrigin } from "../origins";
@@ -26,15 +26,6 @@ export interface IndexEntry {
   bornInWeb: boolean;
 }
 
-export function statOf(path: string): Stats | undefined {
-  try {
-    return statSync(path, { throwIfNoEntry: false });
-  } catch (error) {
-    if (systemCodeOf(error) === "ENOTDIR") return undefined;
-    throw error;
-  }
-}
-
 function rowsOf(value: unknown): Fields[] {
   if (!Array.isArray(value)) throw new AppError("bad_request", "It does not hold a list.");
   return value.map((row) => asFields(row) ?? {});
@@ -50,7 +41,7 @@ function toIndex(value: unknown): Map<unknown, IndexEntry> {
   return new Map(entries);
 }
 
-export function toTombstones(value: unknown): Set<string> {
+function toTombstones(value: unknown): Set<string> {
   const fields = asFields(value);
   if (fields?.version !== 1 || !Array.isArray(fields.ids)) {
     throw new AppError("bad_request", "It is not a list of deleted sessions in a version that Threadkeep knows.");

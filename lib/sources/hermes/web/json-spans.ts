@@ -43,3 +43,21 @@ export function objectBefore(text: string, key: string): string | undefined {
     if (text.startsWith(`"${key}"`, find(NOT_SPACE, text, separator + 1))) return `${text.slice(0, separator)}}`;
   }
 }
+
+/** The text of each item of an array, or each member of an object. `text` must be valid JSON. */
+export function itemsOf(text: string): string[] {
+  const items: string[] = [];
+  let separator = find(NOT_SPACE, text, 0);
+  do {
+    const start = separator + 1;
+    separator = endOfItem(text, start);
+    items.push(text.slice(start, separator).trim());
+  } while (text[separator] === ",");
+  return items.filter(Boolean);
+}
+
+/** The two halves of one of an object's members. */
+export function splitMember(member: string): [key: string, valueText: string] {
+  const keyEnd = closingQuote(member, 0) + 1;
+  return [JSON.parse(member.slice(0, keyEnd)), member.slice(member.indexOf(":", keyEnd) + 1).trimStart()];
+}

@@ -1,0 +1,51 @@
+/** What the changing services need to know of a session, before a change and after it. */
+import type { SessionRow } from "@/db/catalog/schema";
+import { summaryOf } from "@/lib/catalog/summary";
+import type { Engine } from "@/lib/engine/engine";
+import { AppError } from "@/lib/model/errors";
+import type { Message } from "@/lib/model/message";
+import type { SessionAction, SessionSummary } from "@/lib/model/session";
+import type { Permit } from "@/lib/policy/guard";
+import { idsOf, type Located, type Mount } from "@/lib/sources/mounts";
+import { readWhole } from "@/lib/sources/source";
+import type { NewSession, Overlaid, SessionWriter } from "@/lib/sources/writer";
+
+export function writerOf(mount: Mount | undefined): SessionWriter {
+  const writer = mount?.source.writer;
+  if (!writer) throw new AppError("unavailable", "Web sessions are kept by the Hermes source, which is switched off.");
+  return writer;
+}
+
+export function overlaidOf({ overlays }: Engine, { ids, overlay }: Permit<SessionAction>): Overlaid {
+  const { pinned, archived, title } = overlay.marks ?? {};
+  return {
+    marks: { pinned: pinned ?? undefined, archived: archived ?? undefined, title: title ?? undefined },
+    cut: overlays.cutKeys(ids),
+  };
+}
+
+/** The messages that the person sees, as the source has them now. */
+export function transcriptOf({ overlays }: Engine, { mount, facts }: Located): Message[] {
+  return found(readWhole(mount.source, facts.id, overlays.cutKeys(idsOf(facts))));
+}
+
+/** What a copy takes over from its original. Pin, archive and spending are not among that. */
+export function settingsOf(engine: Engine, row: SessionRow): Omit<NewSession, "messages"> {
+  const isOwn = row.source === engine.mounts.primary?.root.name;
+  return {
+    workspace: row.workspace ?? undefined,
+    model: row.digest?.findings.model ?? row.facts.model,
+    profile: isOwn ? row.facts.profile : undefined,
+    projectId: isOwn ? row.facts.project?.id : undefined,
+  };
+}
+
+export function found<T>(value: T | undefined): T {
+  if (value === undefined) throw new AppError("not_found", "Session not found.");
+  return value;
+}
+
+/** The answer to a change, from the row that the indexer has just brought up to date. */
+export function summaryAfter({ catalog }: Engine, row: SessionRow | undefined): SessionSummary {
+  return summaryOf(catalog, found(row));
+}

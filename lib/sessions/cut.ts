@@ -1,0 +1,43 @@
+/** Clear and truncate. What they remove goes to Trash as a piece. */
+import { randomUUID } from "node:crypto";
+import type { Engine } from "@/lib/engine/engine";
+import { change } from "@/lib/library/journal";
+import type { SessionSummary } from "@/lib/model/session";
+import { now } from "@/lib/model/time";
+import type { Permit } from "@/lib/policy/guard";
+import { found, overlaidOf, summaryAfter, writerOf } from "./context";
+import { digestOf, type Piece, piecePath, stashOf } from "./pieces";
+
+export interface CutResult {
+  session: SessionSummary;
+  /** Null when there was nothing to remove. */
+  trash_id: string | null;
+}
+
+export function cut(engine: Engine, permit: Permit<"clear" | "truncate">, keepCount: number): CutResult {
+  const { id } = permit.facts;
+  const { title } = found(engine.indexer.sync(id));
+  const trashId = randomUUID();
+  const path = piecePath(engine, trashId);
+
+  const wasCut = change(engine.library, ({ files, effects }) => {
+    // Takes the first place in the draft, so that the piece is on disk before anything is shortened.
+    files.write(path, "");
+    const request = { ...overlaidOf(engine, permit), keepCount, stash: stashOf(engine, trashId) };
+    const made = writerOf(permit.mount).cut(files, id, request);
+    if (!made) {
+      files.edits.clear();
+      return false;
+    }
+    const piece: Piece = { kept: made.kept.map(digestOf), messages: made.removed, undo: made.undo };
+    files.write(path, JSON.stringify(piece));
+    const messageCount = made.removed.length;
+    effects.push({
+      type: "cut",
+      entry: { id: trashId, kind: "piece", sessionId: id, title, messageCount, createdAt: now() },
+      keys: made.keys,
+    });
+    return true;
+  });
+  return { session: summaryAfter(engine, engine.indexer.sync(id)), trash_id: wasCut ? trashId : null };
+}

@@ -1,0 +1,47 @@
+/** Pin, archive, title and tags. A claimed session keeps the first three in its own file, so hermes-webui agrees. */
+import type { Engine } from "@/lib/engine/engine";
+import type { MarkValues } from "@/lib/library/effects";
+import { change, type Draft } from "@/lib/library/journal";
+import type { SessionSummary } from "@/lib/model/session";
+import type { Permit } from "@/lib/policy/guard";
+import type { Marks } from "@/lib/sources/writer";
+import { summaryAfter, writerOf } from "./context";
+
+type MarkPermit = Permit<"pin" | "archive" | "rename" | "tag">;
+type MarkRequest = Marks & { tags?: string[] };
+
+/** As in hermes-webui. */
+const TITLE_CHARS = 80;
+
+export function tidyTitle(title: string): string {
+  const line = title.toWellFormed().replace(/[\s\p{Cc}]+/gu, " ");
+  return [...line.trim().slice(0, TITLE_CHARS * 2)].slice(0, TITLE_CHARS).join("").trimEnd();
+}
+
+/** For a change that covers many sessions at once. Refresh each afterwards. */
+export function draftMarks({ files, effects }: Draft, permit: MarkPermit, request: MarkRequest): void {
+  const { tags, ...own } = request;
+  const { mount, facts, ids, overlay } = permit;
+  const isInFile = facts.claimed && Object.keys(own).length > 0;
+  if (isInFile) writerOf(mount).mark(files, facts.id, own);
+  if (isInFile && !overlay.marks && !tags) return;
+
+  // Null lets the file speak.
+  const pick = <T>(wanted: T | undefined, before: T | null = null) => {
+    if (wanted === undefined) return before;
+    return isInFile ? null : wanted;
+  };
+  const allTags = tags ?? overlay.marks?.tags;
+  const marks: MarkValues = {
+    pinned: pick(own.pinned, overlay.marks?.pinned),
+    archived: pick(own.archived, overlay.marks?.archived),
+    title: pick(own.title, overlay.marks?.title),
+    tags: allTags?.length ? [...new Set(allTags)] : null,
+  };
+  effects.push({ type: "mark", ids, marks });
+}
+
+export function mark(engine: Engine, permit: MarkPermit, request: MarkRequest): SessionSummary {
+  change(engine.library, (draft) => draftMarks(draft, permit, request));
+  return summaryAfter(engine, engine.indexer.refresh(permit.facts.id));
+}

@@ -1,0 +1,52 @@
+/** The file in which Trash keeps what one clear or truncate removed. It holds none of the text that was kept. */
+import { hash } from "node:crypto";
+import { join } from "node:path";
+import { eq } from "drizzle-orm";
+import { cuts } from "@/db/library/schema";
+import type { Engine } from "@/lib/engine/engine";
+import { AppError, messageOf } from "@/lib/model/errors";
+import { type Message, textOf } from "@/lib/model/message";
+import { readJsonFile } from "@/lib/sources/json-file";
+import type { CutRecord } from "@/lib/sources/writer";
+
+export interface Piece {
+  /** A digest of each message that came before it. */
+  kept: string[];
+  messages: Message[];
+  undo: unknown;
+}
+
+export function piecesFolder({ options }: Engine): string {
+  return join(options.dataDir, "trash", "pieces");
+}
+
+/** The start of the name of every file of a piece. */
+export function stashOf(engine: Engine, trashId: string): string {
+  return join(piecesFolder(engine), trashId);
+}
+
+export function piecePath(engine: Engine, trashId: string): string {
+  return `${stashOf(engine, trashId)}.json`;
+}
+
+/** Of what a message says, not of how it is labelled: compaction changes the labels. */
+export function digestOf(message: Message): string {
+  const calls = message.tool_calls?.map((call) => call.function);
+  return hash("sha256", JSON.stringify([message.role, textOf(message), calls]), "base64url").slice(0, 16);
+}
+
+export function readPiece(engine: Engine, trashId: string): Piece {
+  const path = piecePath(engine, trashId);
+  try {
+    const piece = readJsonFile(path) as Piece;
+    if (!Array.isArray(piece.kept) || !Array.isArray(piece.messages)) throw new Error("It does not hold a piece.");
+    return piece;
+  } catch (error) {
+    throw new AppError("unavailable", `${path} cannot be read. ${messageOf(error)}`);
+  }
+}
+
+export function recordOf(engine: Engine, trashId: string, { undo }: Pick<Piece, "undo">): CutRecord {
+  const keys = engine.library.select().from(cuts).where(eq(cuts.id, trashId)).get()?.keys ?? [];
+  return { keys, undo, stash: stashOf(engine, trashId) };
+}

@@ -1,0 +1,90 @@
+/** Brings a session or a piece back from Trash. Nothing newer is ever overwritten. */
+import { and, desc, eq, inArray, isNull } from "drizzle-orm";
+import { trash } from "@/db/library/schema";
+import type { Engine } from "@/lib/engine/engine";
+import { change, type Draft } from "@/lib/library/journal";
+import { AppError, isAppError } from "@/lib/model/errors";
+import type { Message } from "@/lib/model/message";
+import type { Restored } from "@/lib/model/trash";
+import { type Permit, permit } from "@/lib/policy/guard";
+import { idsOf } from "@/lib/sources/mounts";
+import { settingsOf, transcriptOf, writerOf } from "./context";
+import { digestOf, type Piece, piecePath, readPiece, recordOf } from "./pieces";
+import type { TrashRow } from "./trash-entries";
+
+/** For a change that covers many sessions at once. Returns the session's id. Refresh it afterwards. */
+export function draftRestore({ mounts }: Engine, { files, effects }: Draft, entry: TrashRow): string {
+  const located = mounts.locate(entry.sessionId);
+  if (!located) throw new AppError("not_found", "No source has this session any more, so there is nothing to restore.");
+  const { mount, facts } = located;
+  if (facts.kind !== "foreign") mount.source.writer?.untrash(files, facts.id);
+  effects.push({ type: "restore", trashId: entry.id });
+  return facts.id;
+}
+
+/** Leave to put the piece back in place: undefined if its session has moved on, or is gone, deleted or read-only. */
+export function permitInPlace(engine: Engine, entry: TrashRow, { kept }: Piece): Permit<"truncate"> | undefined {
+  try {
+    const allowed = permit(engine, "truncate", entry.sessionId);
+    return transcriptOf(engine, allowed).map(digestOf).join() === kept.join() ? allowed : undefined;
+  } catch (error) {
+    if (isAppError(error) && ["not_found", "forbidden", "bad_request"].includes(error.code)) return undefined;
+    throw error;
+  }
+}
+
+/** The messages that came before a piece. Later cuts may have moved some to other pieces, or erased them. */
+function messagesBefore(engine: Engine, entry: TrashRow, { kept }: Piece): Message[] {
+  const located = engine.mounts.locate(entry.sessionId);
+  const ids = located ? idsOf(located.facts) : [entry.sessionId];
+  const isErased = engine.overlays.of(ids).deleted === "erased";
+  const pieces = engine.library
+    .select()
+    .from(trash)
+    .where(and(eq(trash.kind, "piece"), inArray(trash.sessionId, ids), isNull(trash.erasing)))
+    .orderBy(desc(trash.createdAt))
+    .all()
+    .filter((other) => other.createdAt > entry.createdAt);
+  const known = [
+    ...(located && !isErased ? transcriptOf(engine, located) : []),
+    ...pieces.flatMap((other) => readPiece(engine, other.id).messages),
+  ].sort((a, b) => (a.timestamp ?? 0) - (b.timestamp ?? 0));
+
+  const byDigest = new Map<string, Message[]>();
+  for (const message of known) {
+    const digest = digestOf(message);
+    byDigest.set(digest, (byDigest.get(digest) ?? []).concat(message));
+  }
+  return kept.flatMap((digest) => byDigest.get(digest)?.shift() ?? []);
+}
+
+function draftPiece(engine: Engine, { files, effects }: Draft, entry: TrashRow): Restored {
+  const piece = readPiece(engine, entry.id);
+  const record = recordOf(engine, entry.id, piece);
+  const inPlace = permitInPlace(engine, entry, piece);
+  let id = inPlace?.facts.id ?? entry.sessionId;
+  if (inPlace) {
+    writerOf(inPlace.mount).uncut(files, id, record);
+  } else {
+    const writer = writerOf(engine.mounts.primary);
+    const row = engine.indexer.refresh(id);
+    const messages = [...messagesBefore(engine, entry, piece), ...piece.messages];
+    const settings = row && settingsOf(engine, row);
+    id = writer.create(files, { ...settings, title: `${entry.title} (restored)`, forkedFrom: id, messages });
+    writer.releaseCut(files, record);
+  }
+  files.remove(piecePath(engine, entry.id));
+  effects.push({ type: inPlace ? "restore" : "dismiss", trashId: entry.id });
+  return { session_id: id, forked: !inPlace };
+}
+
+export function restore(engine: Engine, entry: TrashRow): Restored {
+  const restored = change(engine.library, (draft) =>
+    entry.kind === "piece"
+      ? draftPiece(engine, draft, entry)
+      : { session_id: draftRestore(engine, draft, entry), forked: false },
+  );
+  if (entry.kind === "piece") engine.indexer.sync(restored.session_id);
+  else engine.indexer.refresh(restored.session_id);
+  return restored;
+}

@@ -1,0 +1,48 @@
+/**
+ * Compression gives a session a new id, and the agent later prunes the old ones. What the library says about a session
+ * is therefore moved to each new id while the two can still be seen to belong together.
+ */
+import { eq, inArray } from "drizzle-orm";
+import { cuts, marks, tombstones, trash } from "@/db/library/schema";
+import { rowById } from "@/lib/catalog/session-rows";
+import type { Engine } from "@/lib/engine/engine";
+import { toFailure } from "@/lib/model/errors";
+
+function carryForward({ library, overlays }: Engine, id: string, aliases: string[]): void {
+  const [all, own] = [overlays.of([...aliases, id]), overlays.of([id])];
+  const hasSameMarks = all.marks?.updatedAt === own.marks?.updatedAt;
+  if (hasSameMarks && all.deleted === own.deleted && all.cutStamp === own.cutStamp) return;
+
+  library.$client.transaction(() => {
+    if (all.marks) {
+      library.delete(marks).where(eq(marks.sessionId, id)).run();
+      library
+        .insert(marks)
+        .values({ ...all.marks, sessionId: id })
+        .run();
+    }
+    const tombstone = library.select().from(tombstones).where(inArray(tombstones.sessionId, aliases)).get();
+    if (tombstone)
+      library
+        .insert(tombstones)
+        .values({ ...tombstone, sessionId: id })
+        .onConflictDoNothing()
+        .run();
+    library.update(cuts).set({ sessionId: id }).where(inArray(cuts.sessionId, aliases)).run();
+    library.update(trash).set({ sessionId: id }).where(inArray(trash.sessionId, aliases)).run();
+  })();
+}
+
+export function followSuccessions(engine: Engine): void {
+  engine.events.on("sessions", (changed, removed) => {
+    try {
+      for (const id of [...changed, ...removed]) {
+        const row = rowById(engine.catalog, id);
+        if (row?.id === id && row.overlaid && row.facts.aliases) carryForward(engine, id, row.facts.aliases);
+      }
+      engine.warnings.delete("succession");
+    } catch (error) {
+      engine.warnings.set("succession", `The library could not be updated. ${toFailure(error).error}`);
+    }
+  });
+}

@@ -1,0 +1,14 @@
+import type { Engine } from "@/lib/engine/engine";
+import { recover } from "@/lib/library/journal";
+import { toFailure } from "@/lib/model/errors";
+import { followSuccessions } from "./succession";
+
+/** Runs before the indexer starts, so that nothing half done is ever shown. */
+export function startUpkeep(engine: Engine): void {
+  followSuccessions(engine);
+  try {
+    recover(engine.library);
+  } catch (error) {
+    engine.warnings.set("recovery", `A change that was cut short could not be finished. ${toFailure(error).error}`);
+  }
+}

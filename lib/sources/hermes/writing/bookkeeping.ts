@@ -1,0 +1,57 @@
+/** Keeps hermes-webui's index and tombstones in step with a sidecar. A damaged one is left exactly as it is. */
+import { asFields, asNumber } from "../../fields";
+import type { FileChanges } from "../../file-changes";
+import { parseJson } from "../../json-file";
+import type { WebFolder } from "../web/folder";
+import { itemsOf } from "../web/json-spans";
+import { listText, ObjectText, toText } from "./json-text";
+
+/** Undefined for a file that must not be overwritten. `parsed` is the reader's own verdict, which it has cached. */
+function soundText(files: FileChanges, path: string, parsed: () => unknown, empty: string): string | undefined {
+  if (!files.exists(path)) return empty;
+  try {
+    return files.edits.has(path) || parsed() ? files.read(path) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+const updatedAtOf = (row: string) => Number(/"updated_at":\s*([\d.e+]+)/.exec(row)?.[1] ?? 0);
+
+/** `edit` gets the session's row, if it has one, and returns the row that it should have. */
+export function editIndexRow(
+  files: FileChanges,
+  folder: WebFolder,
+  id: string,
+  edit: (row: ObjectText | undefined) => ObjectText | undefined,
+): void {
+  const text = soundText(files, folder.indexPath, folder.index, "[]");
+  if (text === undefined) return;
+  const rows = itemsOf(text);
+  const isOwn = (row: string) => row.includes(`"${id}"`) && asFields(parseJson(row))?.session_id === id;
+  const position = rows.findIndex(isOwn);
+  const before = rows[position];
+  const after = edit(before === undefined ? undefined : new ObjectText(before, 1));
+  if (!before && !after) return;
+
+  const others = rows.filter((row, index) => index < position || position === -1 || !isOwn(row));
+  if (after) {
+    const time = asNumber(after.get("updated_at")) ?? 0;
+    const place =
+      before && updatedAtOf(before) === time ? position : others.findIndex((row) => updatedAtOf(row) <= time);
+    others.splice(place === -1 ? others.length : place, 0, after.toString());
+  }
+  files.write(folder.indexPath, listText(others, 0));
+}
+
+export function setTombstones(files: FileChanges, folder: WebFolder, ids: string[], isDeleted: boolean): void {
+  const text = soundText(files, folder.tombstonesPath, folder.tombstones, toText({ version: 1, ids: [] }, 0));
+  if (text === undefined) return;
+  const file = new ObjectText(text, 0);
+  const before = file.items("ids").map(parseJson);
+  const after = isDeleted ? [...new Set([...before, ...ids])] : before.filter((id) => !ids.includes(String(id)));
+  if (after.length === before.length) return;
+  file.set({ ids: after.sort() });
+  if (after.length > 0) files.write(folder.tombstonesPath, file.toString());
+  else files.remove(folder.tombstonesPath);
+}

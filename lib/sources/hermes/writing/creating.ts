@@ -1,0 +1,96 @@
+/** New sidecars: for a new session, and for one that so far lives only in the database. */
+import { randomBytes } from "node:crypto";
+import { isPrompt, type Message, textOf } from "@/lib/model/message";
+import { headline } from "@/lib/model/text";
+import { now } from "@/lib/model/time";
+import type { Fields } from "../../fields";
+import type { FileChanges } from "../../file-changes";
+import type { Marks, NewSession, Overlaid } from "../../writer";
+import { factsOf } from "../facts";
+import type { HermesHome, StoredSession } from "../home";
+import { DEFAULT_PROFILE } from "../locations";
+import { isWebOrigin } from "../origins";
+import { loadTranscript } from "../transcript/whole";
+import { messageText, SidecarFile } from "./sidecar-file";
+
+/** As long as hermes-webui makes the titles that it takes from a prompt. */
+const TITLE_CHARS = 64;
+
+function titleFrom(messages: Message[]): string {
+  const prompt = messages.find(isPrompt);
+  return (prompt && headline(textOf(prompt), TITLE_CHARS)) || "Untitled";
+}
+
+/** In hermes-webui's order. It fills in the keys that are left out. */
+function metadataOf(session: NewSession): Fields {
+  const time = now();
+  return {
+    title: session.title ?? titleFrom(session.messages),
+    workspace: session.workspace,
+    model: session.model,
+    model_provider: session.modelProvider,
+    created_at: session.createdAt ?? time,
+    updated_at: session.updatedAt ?? time,
+    pinned: session.pinned ?? false,
+    archived: session.archived ?? false,
+    project_id: session.projectId ?? null,
+    profile: session.profile ?? DEFAULT_PROFILE,
+    input_tokens: session.inputTokens ?? 0,
+    output_tokens: session.outputTokens ?? 0,
+    estimated_cost: session.costUsd ?? null,
+  };
+}
+
+function fill(file: SidecarFile, messages: Message[]): SidecarFile {
+  const items = messages.map(messageText);
+  file.setMessages(items);
+  // Left empty, the context is all of `messages`, which would send the model what was summarised away.
+  const context = items.filter((_, index) => !messages[index]?.compacted);
+  if (context.length < items.length) file.setItems("context_messages", context);
+  return file;
+}
+
+export function createSession(home: HermesHome, files: FileChanges, session: NewSession): string {
+  const id = randomBytes(6).toString("hex");
+  // Without the word `fork`, hermes-webui would mix the parent's messages in.
+  const lineage = session.forkedFrom ? { parent_session_id: session.forkedFrom, session_source: "fork" } : {};
+  const file = SidecarFile.blank(files, home.web.target, id, { ...metadataOf(session), ...lineage });
+  fill(file, session.messages).save();
+  return id;
+}
+
+/** A sidecar for the session's newest id, with these messages. It is not saved yet. */
+export function claimedFile(
+  home: HermesHome,
+  files: FileChanges,
+  session: StoredSession,
+  { marks, messages }: { marks: Marks; messages: Message[] },
+): SidecarFile {
+  const facts = factsOf(home, session);
+  const metadata = metadataOf({
+    ...facts,
+    pinned: marks.pinned ?? facts.pinned,
+    archived: marks.archived ?? facts.archived,
+    title: marks.title ?? facts.title,
+    projectId: facts.project?.id,
+    messages,
+  });
+  const file = SidecarFile.blank(files, session.sidecar?.folder ?? home.web.target, session.tip.id, {
+    ...metadata,
+    manual_title: marks.title !== undefined,
+    is_cli_session: !isWebOrigin(facts.origin),
+    source_tag: facts.origin,
+    raw_source: facts.origin,
+    session_source: facts.originGroup,
+    source_label: facts.originLabel,
+  });
+  return fill(file, messages);
+}
+
+/** The sidecar of the session's newest id, to edit and save. If there is none, it is made from the transcript. */
+export function tipFile(home: HermesHome, files: FileChanges, session: StoredSession, overlaid: Overlaid): SidecarFile {
+  const { id, sidecar } = session.tip;
+  if (sidecar) return SidecarFile.open(files, sidecar.folder, id);
+  const messages = loadTranscript(session, { cut: overlaid.cut }).entries.map((entry) => entry.message);
+  return claimedFile(home, files, session, { marks: overlaid.marks, messages });
+}

@@ -1,0 +1,193 @@
+/**
+ * Clear and truncate. The keys in the library are what hides the removed messages here. The sidecars are shortened
+ * too, and given a watermark, so that hermes-webui shows the same.
+ */
+import { hash, randomUUID } from "node:crypto";
+import { z } from "zod";
+import { now } from "@/lib/model/time";
+import { asFields, asNumber } from "../../fields";
+import type { FileChanges } from "../../file-changes";
+import { parseJson } from "../../json-file";
+import type { CutRecord, SessionWriter } from "../../writer";
+import type { HermesHome, StoredSession } from "../home";
+import { type Entry, identityOf, signatureOf } from "../transcript/entries";
+import { loadTranscript, storedEntries, watermarkKey } from "../transcript/whole";
+import { editIndexRow } from "./bookkeeping";
+import { claimedFile } from "./creating";
+import { messageText, SidecarFile } from "./sidecar-file";
+
+const undoSchema = z.array(
+  z.object({
+    id: z.string(),
+    path: z.string(),
+    /** The items that were taken off the end of each list. */
+    tails: z.record(z.string(), z.array(z.string())),
+    /** The text of each value that was replaced, before and after. */
+    fields: z.record(z.string(), z.object({ before: z.string().optional(), after: z.string().optional() })),
+    /** Set if the cut made this sidecar: a hash of it. */
+    made: z.string().optional(),
+  }),
+);
+export type SidecarUndo = z.output<typeof undoSchema>[number];
+export const undosOf = (record: CutRecord) => undoSchema.parse(record.undo);
+export const stashedBackup = (stash: string, id: string) => `${stash}.${id}.bak`;
+
+const NO_PENDING_TURN = {
+  active_stream_id: null,
+  pending_user_message: null,
+  pending_attachments: [],
+  pending_started_at: null,
+  pending_user_source: null,
+};
+
+/** hermes-webui takes only this form as proof that a sidecar was shortened on purpose. */
+const newGeneration = () => randomUUID().replaceAll("-", "");
+const digestOf = (text = "") => hash("sha256", text);
+const entriesIn = (item: string) => storedEntries(parseJson(item));
+
+/** How much of `context_messages` leads up to the last message that is kept. */
+function keptContext(context: string[], last: Entry | undefined): number {
+  if (!last) return 0;
+  const entries = context.map(entriesIn);
+  const lengthBy = (keyOf: (entry: Entry) => string) =>
+    entries.flatMap((own, index) => (own.some((entry) => keyOf(entry) === keyOf(last)) ? index + 1 : []));
+  // If it cannot be told, none is kept: an empty context stands for `messages`.
+  const found = [lengthBy(identityOf), lengthBy(signatureOf)].find((lengths) => lengths.length === 1);
+  return found?.[0] ?? 0;
+}
+
+/** The newest sidecar also takes in the kept messages that only the database has, which its watermark would hide. */
+function shorten(file: SidecarFile, kept: Entry[], isTip: boolean): SidecarUndo["tails"] {
+  const stored = file.items("messages");
+  const messages: string[] = [];
+  let end = 0;
+  for (const { places, message } of kept) {
+    const index = places.find((place) => place.sidecarId === file.id)?.index ?? -1;
+    for (; end <= index; end += 1) messages.push(stored[end] ?? "null");
+    if (isTip && places.length === 0) messages.push(messageText(message));
+  }
+  file.setMessages(messages);
+
+  const unmoved = stored.findIndex((item, index) => item !== messages[index]);
+  const isRemovedCall = (item: string) =>
+    unmoved !== -1 && (asNumber(asFields(parseJson(item))?.assistant_msg_idx) ?? unmoved) >= unmoved;
+  const [calls, context] = [file.items("tool_calls"), file.items("context_messages")];
+  const contextLength = keptContext(context, kept.at(-1));
+  const keptCalls = calls.filter((item) => !isRemovedCall(item));
+  if (calls.length > 0) file.setItems("tool_calls", keptCalls);
+  if (context.length > 0) file.setItems("context_messages", context.slice(0, contextLength));
+  return {
+    messages: stored.slice(end),
+    tool_calls: calls.filter(isRemovedCall),
+    context_messages: context.slice(contextLength),
+  };
+}
+
+function markersFor(file: SidecarFile, kept: Entry[], generation: string): Record<string, unknown> {
+  const watermark = kept.findLast(({ message }) => message.timestamp)?.message.timestamp ?? 0;
+  const markers = {
+    ...NO_PENDING_TURN,
+    updated_at: now(),
+    truncation_watermark: watermark,
+    truncation_boundary: watermark,
+    intentional_shrink_generation: generation,
+  };
+  if (kept.length > 0) return markers;
+  // A title that the person chose stays. Any other was made from the messages.
+  const title = file.get("manual_title") ? undefined : "Untitled";
+  const cleared = { title, clear_generation: newGeneration(), compression_anchor_summary: null };
+  return { ...markers, ...cleared, anchor_scene_index: {}, anchor_activity_scenes: {} };
+}
+
+function replaceFields(file: SidecarFile, values: Record<string, unknown>): SidecarUndo["fields"] {
+  const before = Object.keys(values).map((key) => [key, file.text(key)] as const);
+  file.set(values);
+  return Object.fromEntries(before.map(([key, text]) => [key, { before: text, after: file.text(key) }]));
+}
+
+export function cutSession(
+  home: HermesHome,
+  files: FileChanges,
+  session: StoredSession,
+  { keepCount, cut, marks, stash }: Parameters<SessionWriter["cut"]>[2],
+): ReturnType<SessionWriter["cut"]> {
+  // Opened before the transcript is loaded, so that a save in between is noticed.
+  const opened = session.segments.flatMap(({ id, sidecar }) =>
+    sidecar ? SidecarFile.open(files, sidecar.folder, id) : [],
+  );
+  const { entries, belowWatermark } = loadTranscript(session, { cut, keyed: true });
+  const [kept, removed] = [entries.slice(0, keepCount), entries.slice(keepCount)];
+  if (removed.length === 0) return undefined;
+
+  const generation = newGeneration();
+  const messagesOf = (list: Entry[]) => list.map((entry) => entry.message);
+  const undo: SidecarUndo[] = [];
+  const claimed = session.tip.sidecar
+    ? undefined
+    : claimedFile(home, files, session, { marks, messages: messagesOf(kept) });
+  for (const file of claimed ? [...opened, claimed] : opened) {
+    const tails = file === claimed ? {} : shorten(file, kept, file.id === session.tip.id);
+    const fields = replaceFields(file, markersFor(file, kept, generation));
+    undo.push({
+      id: file.id,
+      path: file.path,
+      tails,
+      fields,
+      made: file === claimed ? digestOf(file.toString()) : undefined,
+    });
+    files.move(`${file.path}.bak`, stashedBackup(stash, file.id));
+    file.save();
+  }
+
+  // What hermes-webui's watermark hid must stay hidden, now that this one replaces it.
+  const keys = [...removed, ...belowWatermark].flatMap((entry) => entry.keys);
+  return {
+    keys: [...new Set([watermarkKey(generation), ...keys])],
+    undo,
+    stash,
+    kept: messagesOf(kept),
+    removed: messagesOf(removed),
+  };
+}
+
+function lengthen(file: SidecarFile, { tails, fields }: SidecarUndo): void {
+  // A hermes-webui that had the session loaded may have saved all of it again.
+  const [first] = (tails.messages ?? []).flatMap(entriesIn);
+  const isStillCut = file.text("intentional_shrink_generation") === fields.intentional_shrink_generation?.after;
+  const isFirst = (item: string) => first && entriesIn(item).some((entry) => identityOf(entry) === identityOf(first));
+  if (isStillCut || !file.items("messages").some(isFirst)) {
+    for (const [key, tail] of Object.entries(tails)) {
+      if (tail.length > 0) file.setItems(key, [...file.items(key), ...tail]);
+    }
+    file.setMessages(file.items("messages"));
+  }
+  // A value that has changed since, such as a new title, stays.
+  for (const [key, { before, after }] of Object.entries(fields)) {
+    if (file.text(key) === after) file.setText(key, before);
+  }
+}
+
+export function uncutSession(files: FileChanges, session: StoredSession, record: CutRecord): void {
+  for (const undo of undosOf(record)) {
+    const sidecar = session.segments.find((segment) => segment.id === undo.id)?.sidecar;
+    if (!sidecar) continue;
+    if (undo.made && undo.made === digestOf(files.read(sidecar.path))) {
+      files.remove(sidecar.path);
+      editIndexRow(files, sidecar.folder, undo.id, () => undefined);
+    } else {
+      const file = SidecarFile.open(files, sidecar.folder, undo.id);
+      lengthen(file, undo);
+      file.save();
+    }
+    const backup = `${sidecar.path}.bak`;
+    if (!files.exists(backup)) files.move(stashedBackup(record.stash, undo.id), backup);
+  }
+  releaseBackups(files, record);
+}
+
+/** A backup can be the only copy of some text. It goes back under a name that hermes-webui never restores from. */
+export function releaseBackups(files: FileChanges, record: CutRecord): void {
+  for (const { id, path } of undosOf(record)) {
+    files.move(stashedBackup(record.stash, id), `${path}.bak.${newGeneration()}`);
+  }
+}

@@ -1,0 +1,37 @@
+import { AppError } from "@/lib/model/errors";
+import type { SessionWriter } from "../../writer";
+import type { HermesHome } from "../home";
+import { createSession, tipFile } from "./creating";
+import { cutSession, releaseBackups, uncutSession } from "./cutting";
+import { SidecarFile } from "./sidecar-file";
+import { trashSession, untrashSession } from "./trashing";
+
+export function writerFor(home: HermesHome): SessionWriter {
+  return {
+    create: (files, session) => createSession(home, files, session),
+
+    claim(files, id, overlaid) {
+      const session = home.require(id);
+      if (session.tip.sidecar) return false;
+      tipFile(home, files, session, overlaid).save();
+      return true;
+    },
+
+    // `updated_at` is left alone: a mark is not activity, and must not move the session in a list.
+    mark(files, id, { title, pinned, archived }) {
+      const { sidecar } = home.require(id);
+      if (!sidecar) throw new AppError("conflict", "This session's file has just been removed.");
+      const file = SidecarFile.open(files, sidecar.folder, sidecar.id);
+      file.set({ title, pinned, archived });
+      if (title !== undefined)
+        file.set({ llm_title_generated: false, manual_title: !/^(Untitled|New chat)$/i.test(title) });
+      file.save();
+    },
+
+    cut: (files, id, request) => cutSession(home, files, home.require(id), request),
+    uncut: (files, id, record) => uncutSession(files, home.require(id), record),
+    releaseCut: releaseBackups,
+    trash: (files, id) => trashSession(home, files, home.require(id)),
+    untrash: (files, id) => untrashSession(home, files, home.require(id)),
+  };
+}
