@@ -1,0 +1,192 @@
+import { chat, EPOCH, toolCall, turns } from "@/lib/sources/hermes/testing/home";
+import { expect } from "./support/test";
+import { messageAt, paneOf, test, transcriptOf } from "./support/transcript";
+
+const GOALS = ["Audit Postgres", "Audit MySQL", "Audit Redis"];
+
+function delegation(goals, at, statusOf = () => "completed") {
+  const results = goals.map((goal, task_index) => ({
+    task_index,
+    status: statusOf(goal),
+    summary: `${goal}: finished`,
+  }));
+  const tool_calls = [toolCall("call", "delegate_task", { tasks: goals.map((goal) => ({ goal })) })];
+  return [
+    { role: "assistant", content: "", tool_calls, timestamp: at },
+    { role: "tool", tool_call_id: "call", content: JSON.stringify({ results }), timestamp: at + 50 },
+  ];
+}
+
+function subagent(hermes, id, parent_session_id, goal, estimated_cost_usd = null, work = []) {
+  const [prompt, answer] = turns([goal, `${goal}: finished`], EPOCH + 2);
+  const messages = [prompt, ...work, { ...answer, timestamp: EPOCH + 40 }];
+  hermes.agentSession(id, "subagent", messages, { parent_session_id, estimated_cost_usd, ended_at: EPOCH + 40 });
+}
+
+/** Three tasks, of which one failed and one has a subagent of its own, and one more child that no call accounts for. */
+function audit(hermes) {
+  const messages = [
+    { role: "user", content: "Audit the databases" },
+    ...delegation(GOALS, EPOCH + 1, (goal) => (goal === "Audit MySQL" ? "failed" : "completed")),
+    ...chat("later", 60, EPOCH + 100),
+  ];
+  hermes.agentSession("root", "cli", messages, { title: "Audit", estimated_cost_usd: 0.4 });
+  subagent(hermes, "postgres", "root", GOALS[0], 1, delegation(["List the indexes"], EPOCH + 2));
+  subagent(hermes, "mysql", "root", GOALS[1], 0.6);
+  subagent(hermes, "redis", "root", GOALS[2]);
+  subagent(hermes, "indexes", "postgres", "List the indexes", 3);
+  hermes.agentSession("stray", "subagent", turns(["Something else", "Done"], EPOCH + 9_000), {
+    parent_session_id: "root",
+  });
+}
+
+const taskLink = (page, name) => transcriptOf(page).getByRole("link", { name });
+
+test("a task opens its subagent in a read-only pane, which survives a reload and closes on Back", async ({
+  page,
+  hermes,
+  serve,
+}) => {
+  audit(hermes);
+  await serve();
+  await page.goto("/session/root?at=0");
+  await expect(taskLink(page, "Failed Audit MySQL")).toContainText("$0.60");
+
+  await taskLink(page, "Audit MySQL").click();
+  const pane = paneOf(page, "Audit MySQL");
+  await expect(pane.getByText("Audit MySQL: finished")).toBeVisible();
+  await expect(pane.getByText("Read-only")).toBeVisible();
+  await expect(pane.getByRole("textbox")).toHaveCount(0);
+  await expect(pane.getByRole("button", { name: /Fork|Truncate/ })).toHaveCount(0);
+  await expect(messageAt(page, 0)).toBeVisible();
+
+  const { x, y, width } = await pane.boundingBox();
+  await page.mouse.move(x + 2, y + 300);
+  await page.mouse.down();
+  await page.mouse.move(x - 100, y + 300, { steps: 4 });
+  await page.mouse.up();
+  await page.reload();
+  await expect.poll(async () => (await pane.boundingBox()).width).toBeGreaterThan(width + 90);
+
+  await page.goBack();
+  await expect(pane).toBeHidden();
+});
+
+test("keys step between siblings, and go up to the delegating call", async ({ page, hermes, serve }) => {
+  audit(hermes);
+  await serve();
+  await page.goto("/session/root?pane=indexes");
+  await expect(paneOf(page).getByRole("navigation").getByRole("link")).toHaveText(["Audit", "Audit Postgres"]);
+  await expect(taskLink(page, "Something else")).toBeInViewport();
+
+  await page.keyboard.press("u");
+  await expect(paneOf(page, "Audit Postgres").getByText("1 of 4")).toBeVisible();
+  await page.keyboard.press("]");
+  await expect(paneOf(page, "Audit MySQL").getByText("2 of 4")).toBeVisible();
+
+  await page.keyboard.press("u");
+  await expect(paneOf(page)).toBeHidden();
+  await expect(taskLink(page, "Audit MySQL")).toBeInViewport();
+});
+
+test("siblings are compared side by side", async ({ page, hermes, serve }) => {
+  audit(hermes);
+  await serve();
+  await page.goto("/session/root?at=0");
+
+  await page.getByRole("button", { name: "Compare", exact: true }).click();
+  for (const goal of GOALS) await expect(paneOf(page, goal).getByText(`${goal}: finished`)).toBeInViewport();
+
+  await paneOf(page, "Audit MySQL").getByRole("button", { name: "Close pane" }).click();
+  await paneOf(page, "Audit Redis").getByRole("button", { name: "Compare with a sibling" }).click();
+  await page.getByRole("menuitem", { name: "Something else" }).click();
+  await expect(page).toHaveURL(/pane=postgres&pane=redis&pane=stray/);
+
+  await page.keyboard.press("Escape");
+  await expect(messageAt(page, 0)).toBeVisible();
+});
+
+test("the map tells own cost from total cost, and unknown from zero", async ({ page, hermes, serve }) => {
+  audit(hermes);
+  await serve();
+  await page.goto("/session/root");
+  await expect(page.getByText("$5.00+ in all")).toBeVisible();
+
+  await page.getByRole("button", { name: "Map of 4 subagents" }).click();
+  const map = page.getByRole("dialog", { name: "Map of subagents" });
+  await expect(map.getByRole("link", { name: "Audit Postgres" })).toContainText("Own cost $1.00Total cost $4.00");
+  await expect(map.getByRole("link", { name: "Audit Redis" })).toContainText("Own cost —Total cost —");
+
+  await map.getByRole("link", { name: "List the indexes" }).click();
+  await expect(paneOf(page, "List the indexes")).toBeVisible();
+});
+
+test("two hundred subagents stay usable", async ({ page, hermes, serve }) => {
+  const goals = Array.from({ length: 200 }, (_, index) => `Check shard ${index}.`);
+  const statusOf = (goal) => (goal === "Check shard 150." ? "failed" : "completed");
+  hermes.agentSession("root", "cli", [
+    { role: "user", content: "Check them all" },
+    ...delegation(goals, EPOCH + 1, statusOf),
+  ]);
+  for (const [index, goal] of goals.entries()) subagent(hermes, `shard${index}`, "root", goal);
+  await serve();
+  await page.goto("/session/root");
+
+  await page.getByRole("button", { name: "Show all 200" }).click();
+  await taskLink(page, "Check shard 199.").click();
+  await expect(paneOf(page, "Check shard 199.")).toBeVisible();
+
+  await page.keyboard.press("m");
+  await page.getByRole("combobox", { name: "Order" }).selectOption("Failed first");
+  await expect(page.getByRole("dialog").getByRole("link").nth(1)).toHaveAccessibleName(/Failed Check shard 150/);
+});
+
+test("a pane shows what its subagent writes", async ({ page, hermes, serve }) => {
+  audit(hermes);
+  await serve();
+  await page.goto("/session/root?pane=stray");
+  await expect(paneOf(page).getByRole("article")).toHaveCount(2);
+
+  hermes.append("stray", [{ role: "assistant", content: "One more finding", timestamp: EPOCH + 9_100 }]);
+  await expect(paneOf(page).getByText("One more finding")).toBeInViewport();
+});
+
+test("a subagent opens at its own address, and says when its parent is gone", async ({ page, hermes, serve }) => {
+  audit(hermes);
+  const server = await serve();
+  await page.goto("/session/mysql");
+  await expect(page.getByRole("heading", { level: 1, name: "Audit MySQL" })).toBeVisible();
+  await page.getByRole("navigation", { name: "Above Audit MySQL" }).getByRole("link").click();
+  await expect(taskLink(page, "Audit MySQL")).toBeInViewport();
+
+  await server.post("/api/session/delete", { session_id: "root" });
+  await page.goto("/session/mysql");
+  await expect(page.getByText("The session that started this subagent is gone.")).toBeVisible();
+});
+
+test.describe("on a phone", () => {
+  test.use({ viewport: { width: 390, height: 760 }, hasTouch: true, isMobile: true });
+
+  test("a subagent is a sheet over its parent, and a tap offers a message's actions", async ({
+    page,
+    hermes,
+    serve,
+  }) => {
+    audit(hermes);
+    await serve();
+    await page.goto("/session/root?at=0");
+    await expect(messageAt(page, 0)).toBeInViewport();
+    expect((await taskLink(page, "Audit MySQL").boundingBox()).height).toBeGreaterThanOrEqual(44);
+
+    await taskLink(page, "Audit MySQL").tap();
+    await expect(paneOf(page).getByText("Audit MySQL: finished")).toBeVisible();
+    expect(await paneOf(page).boundingBox()).toMatchObject({ x: 0, width: 390 });
+    await expect(transcriptOf(page)).toBeHidden();
+
+    await page.getByRole("button", { name: "Close pane" }).tap();
+    await messageAt(page, 3).tap();
+    await messageAt(page, 3).getByRole("button", { name: "Truncate here" }).tap();
+    await expect(page.getByRole("dialog")).toBeVisible();
+    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
+  });
+});

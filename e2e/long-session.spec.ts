@@ -1,0 +1,126 @@
+import { chat, EPOCH, toolCall } from "@/lib/sources/hermes/testing/home";
+import { expect } from "./support/test";
+import { currentMatches, messageAt, test, transcriptOf } from "./support/transcript";
+
+const topOf = async (locator) => (await locator.boundingBox()).y;
+
+test("20,000 messages open at the end, and the start is one key away", async ({ page, hermes, serve }) => {
+  hermes.agentSession("long", "cli", chat("line", 20_000));
+  await serve();
+  const blocks = new Set();
+  page.on("request", (request) => request.url().includes("msg_from") && blocks.add(request.url()));
+  await page.goto("/session/long");
+  await expect(messageAt(page, 19_999)).toBeInViewport();
+
+  await transcriptOf(page).press("Home");
+  await expect(messageAt(page, 0)).toBeInViewport();
+  await page.getByRole("button", { name: "Latest" }).click();
+  await expect(messageAt(page, 19_999)).toBeInViewport();
+
+  expect(await transcriptOf(page).getByRole("article").count()).toBeLessThan(40);
+  expect(blocks.size).toBeLessThan(10);
+});
+
+test("the view follows new messages only while the reader is at the end", async ({ page, hermes, serve }) => {
+  hermes.agentSession("live", "cli", chat("line", 200));
+  await serve();
+  await page.goto("/session/live");
+  await expect(messageAt(page, 199)).toBeInViewport();
+
+  hermes.append("live", chat("followed", 30, EPOCH + 1_000));
+  await expect(messageAt(page, 229)).toBeInViewport();
+
+  await transcriptOf(page).hover();
+  await page.mouse.wheel(0, -2_000);
+  await expect(page).toHaveURL(/at=\d+/);
+  const reading = messageAt(page, Number(new URL(page.url()).searchParams.get("at")) + 1);
+  const before = await topOf(reading);
+
+  hermes.append("live", chat("unseen", 30, EPOCH + 2_000));
+  await expect(page.getByRole("main").getByText("260 messages")).toBeVisible();
+  expect(await topOf(reading)).toBeCloseTo(before, 0);
+});
+
+test("a reload and Back return to where the reader was, and other parameters stay", async ({ page, hermes, serve }) => {
+  hermes.agentSession("long", "cli", chat("line", 600));
+  await serve();
+  await page.goto("/session/long?profile=default");
+  await transcriptOf(page).hover();
+  await expect(messageAt(page, 599)).toBeInViewport();
+  await page.mouse.wheel(0, -9_000);
+  await expect(page).toHaveURL(/\?profile=default&at=\d+$/);
+  const reading = messageAt(page, Number(new URL(page.url()).searchParams.get("at")));
+
+  await page.reload();
+  await expect(reading).toBeInViewport();
+
+  await page.getByRole("button", { name: "Outline" }).click();
+  await page.getByRole("combobox", { name: "Filter prompts" }).fill("line 42");
+  await page.keyboard.press("Enter");
+  await expect(messageAt(page, 42)).toBeInViewport();
+
+  await page.goBack();
+  await expect(reading).toBeInViewport();
+});
+
+test("a hit deep in shortened tool output, 15,000 messages back, opens unfolded and highlighted", async ({
+  page,
+  hermes,
+  serve,
+}) => {
+  const output = `${"noise in the log\n".repeat(5_000)}the Quokkä escaped\n${"more noise\n".repeat(5_000)}`;
+  hermes.agentSession("long", "cli", [
+    ...chat("early", 101),
+    { role: "assistant", content: "", tool_calls: [toolCall("call", "terminal", { command: "cat zoo.log" })] },
+    { role: "tool", tool_call_id: "call", content: output },
+    ...chat("late", 15_000, EPOCH + 1_000),
+  ]);
+  await serve();
+  await page.goto("/session/long?at=102&q=quokka");
+
+  await expect.poll(() => currentMatches(page)).toEqual([{ text: "Quokkä", onScreen: true }]);
+  await expect(page.getByRole("search").getByRole("status")).toHaveText("1 of 1");
+});
+
+test("find steps through messages that are not on the page", async ({ page, hermes, serve }) => {
+  const messages = chat("line", 3_000);
+  messages[10].content = "a quokka at the start";
+  messages[1_501].reasoning = "Let me think.\n\nIs it a QUOKKA?";
+  messages[2_501].content = "the last **quokka**";
+  hermes.agentSession("long", "cli", messages);
+  await serve();
+  await page.goto("/session/long");
+  await expect(messageAt(page, 2_999)).toBeInViewport();
+  const tally = page.getByRole("search").getByRole("status");
+
+  await page.keyboard.press("ControlOrMeta+f");
+  const field = page.getByRole("textbox", { name: "Find in session" });
+  await field.fill("quokka");
+  await expect(tally).toHaveText("3 of 3");
+  await expect(messageAt(page, 2_501)).toBeInViewport();
+
+  await field.press("Shift+Enter");
+  await expect.poll(() => currentMatches(page)).toEqual([{ text: "QUOKKA", onScreen: true }]);
+
+  await page.getByRole("button", { name: "Next match" }).click();
+  await page.getByRole("button", { name: "Next match" }).click();
+  await expect(tally).toHaveText("1 of 3");
+  await expect(messageAt(page, 10)).toBeInViewport();
+
+  await field.fill("wombat");
+  await expect(tally).toHaveText("No matches");
+  await field.press("Escape");
+  await expect(page).toHaveURL(/\?at=10$/);
+});
+
+test("messages that fail to load say so, and come on a retry", async ({ page, hermes, serve }) => {
+  hermes.agentSession("long", "cli", chat("line", 600));
+  await serve();
+  await page.route(/msg_from=/, (route) => route.abort());
+  await page.goto("/session/long?at=100");
+  await expect(page.getByText("These messages could not be loaded")).toBeVisible();
+
+  await page.unrouteAll();
+  await page.getByRole("button", { name: "Try again" }).click();
+  await expect(messageAt(page, 100)).toBeInViewport();
+});

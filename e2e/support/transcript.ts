@@ -1,0 +1,28 @@
+/** What the journeys through a session share. */
+import { join } from "node:path";
+import { TestHome } from "@/lib/sources/hermes/testing/home";
+import { test as base } from "./test";
+
+export const test = base.extend<{ hermes: TestHome }>({
+  hermes: async ({ home }, use) => {
+    const hermes = new TestHome(join(home, ".hermes"));
+    await use(hermes);
+    hermes.close();
+  },
+});
+
+export const transcriptOf = (page) => page.getByRole("region", { name: "Transcript", exact: true });
+
+export const messageAt = (page, position) => transcriptOf(page).locator(`[data-position="${position}"]`);
+
+export const paneOf = (page, title = "") => page.getByRole("region", { name: `Subagent: ${title}` });
+
+/** The painted words of the message that a search led to, and whether each can be seen. */
+export function currentMatches(page) {
+  return page.evaluate(() =>
+    [...(CSS.highlights.get("current-match") ?? [])].map((range) => {
+      const { top, bottom } = range.getBoundingClientRect();
+      return { text: range.toString(), onScreen: top > 0 && bottom < innerHeight };
+    }),
+  );
+}
