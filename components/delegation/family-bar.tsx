@@ -13,6 +13,7 @@ import { useShortcut } from "@/components/ui/shortcut";
 import { stateLabel } from "@/components/ui/state-icon";
 import type { SessionDetail } from "@/lib/model/session";
 import { PaneLink } from "./pane-link";
+import { inOrderOfStart } from "./tree";
 
 interface FamilyProps {
   session: SessionDetail;
@@ -82,7 +83,7 @@ function Siblings({ session, parentId, hasKeys }: FamilyProps & { parentId: stri
   const { mainId, panes, showPanes } = useNavigation();
   const router = useRouter();
   const client = useQueryClient();
-  const siblings = useQuery(sessionQuery(parentId)).data?.children ?? [];
+  const siblings = inOrderOfStart(useQuery(sessionQuery(parentId)).data?.children ?? []);
   const id = session.session_id;
   const isInPane = id !== mainId;
 

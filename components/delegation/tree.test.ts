@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { flattenTree } from "./tree";
+import { flattenTree, inOrderOfStart } from "./tree";
 
 const session = (session_id, parent_session_id, estimated_cost, created_at = 0) => ({
   session_id,
@@ -15,6 +15,22 @@ const tree = [
   session("nested", "lead", 4),
 ];
 const ids = (order) => flattenTree(tree, order).map((node) => `${node.depth} ${node.session.session_id}`);
+
+describe("inOrderOfStart", () => {
+  it("keeps the tasks of one call in the order of the call, whichever started first", () => {
+    const task = (index, at) => ({
+      ...session(`task ${index}`, "root", 0, at),
+      spawn: { position: 1, call_id: "c", task: index },
+    });
+    const ordered = inOrderOfStart([
+      session("later", "root", 0, 9),
+      task(1, 2),
+      task(0, 2.1),
+      session("earlier", "root", 0, 1),
+    ]);
+    expect(ordered.map(({ session_id }) => session_id)).toEqual(["earlier", "task 0", "task 1", "later"]);
+  });
+});
 
 describe("flattenTree", () => {
   it("keeps a subagent under its parent in every order", () => {

@@ -10,8 +10,19 @@ export interface TreeNode {
   partial: boolean;
 }
 
+/** The tasks of one call start together, in no particular order, so they keep the order that the call gave them. */
+export function inOrderOfStart(siblings: SessionSummary[]): SessionSummary[] {
+  const byCall = new Map<string, SessionSummary[]>();
+  for (const sibling of siblings.toSorted((a, b) => a.created_at - b.created_at)) {
+    const call = sibling.spawn ? `${sibling.spawn.position} ${sibling.spawn.call_id}` : sibling.session_id;
+    byCall.set(call, [...(byCall.get(call) ?? []), sibling]);
+  }
+  return [...byCall.values()].flatMap((tasks) => tasks.sort((a, b) => (a.spawn?.task ?? 0) - (b.spawn?.task ?? 0)));
+}
+
+/** Ties stay in order of start. */
 const ORDERS = {
-  start: (a, b) => a.session.created_at - b.session.created_at,
+  start: () => 0,
   time: (a, b) => b.session.duration_seconds - a.session.duration_seconds,
   cost: (a, b) => (b.totalCost ?? -1) - (a.totalCost ?? -1),
   state: (a, b) => Number(b.session.state === "failed") - Number(a.session.state === "failed"),
@@ -29,7 +40,7 @@ export function flattenTree([root, ...descendants]: SessionSummary[], order: Tre
   }
 
   const visit = (session: SessionSummary, depth: number): [TreeNode, ...TreeNode[]] => {
-    const branches = (childrenOf.get(session.session_id) ?? []).map((child) => visit(child, depth + 1));
+    const branches = inOrderOfStart(childrenOf.get(session.session_id) ?? []).map((child) => visit(child, depth + 1));
     const below = branches.sort(([a], [b]) => ORDERS[order](a, b)).flat();
     const costs = [session, ...below.map((node) => node.session)].map(({ estimated_cost }) => estimated_cost);
     const known = costs.filter((cost) => cost !== null);

@@ -26,17 +26,12 @@ export function FoldLine({ icon: Icon, label, open, onToggle, failed, children }
       className="group/line -mx-1.5 flex min-h-7 touch:min-h-11 w-[calc(100%+0.75rem)] items-center gap-2 rounded-md px-1.5 text-left text-faint hover:bg-hover"
       onClick={onToggle}
     >
-      <Icon className={clsx("size-3.5", failed && "text-danger")} />
+      {!open && <Icon className={clsx("size-3.5 group-hover/line:hidden", failed && "text-danger")} />}
+      <ChevronRight className={clsx("size-3.5", open ? "rotate-90" : "hidden group-hover/line:block")} />
       <span className={clsx("max-w-1/2 shrink-0 truncate font-medium", failed ? "text-danger" : "text-muted")}>
         {label}
       </span>
       {children}
-      <ChevronRight
-        className={clsx(
-          "size-3.5 transition-transform",
-          open ? "rotate-90" : "opacity-50 group-hover/line:opacity-100",
-        )}
-      />
     </button>
   );
 }

@@ -74,6 +74,7 @@ function Call({ name, row, exchange: { call, results } }: ToolExchangeProps) {
         {!call.tasks && (
           <span className={clsx("truncate", use.kind !== "plan" && "font-mono text-xs")}>{use.summary}</span>
         )}
+        <span className="flex-1" />
         {failed && <span className="shrink-0 text-danger text-xs">{exitCode ? `exit ${exitCode}` : "failed"}</span>}
         {seconds >= 0.05 && <span className="shrink-0 text-xs tabular-nums">{formatDuration(seconds)}</span>}
         {isAwaited && <Spinner label="Running" className="size-3.5" />}
