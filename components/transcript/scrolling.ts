@@ -36,7 +36,7 @@ export function useTranscriptList(scroller: RefObject<HTMLElement | null>, count
     getScrollElement: () => scroller.current,
     estimateSize: () => ESTIMATED_ROW_PX,
     initialOffset: Math.min(opensAt ?? count, count) * ESTIMATED_ROW_PX,
-    overscan: 4,
+    overscan: 6,
     paddingStart: TOP_MARGIN_PX,
     scrollPaddingStart: TOP_MARGIN_PX,
     anchorTo: pause ? "start" : "end",
@@ -44,8 +44,10 @@ export function useTranscriptList(scroller: RefObject<HTMLElement | null>, count
     scrollEndThreshold: NEAR_END_PX,
   });
   // Text above the screen settles from plain into Markdown, which must not move what is on it, even going upwards.
-  list.shouldAdjustScrollPositionOnItemSizeChange = ({ key, start, end }) =>
-    list.itemSizeCache.has(key) ? end <= (list.scrollOffset ?? 0) : start < (list.scrollOffset ?? 0);
+  list.shouldAdjustScrollPositionOnItemSizeChange = ({ key, start, end }) => {
+    const isArriving = !list.itemSizeCache.has(key) || list.scrollDirection === "backward";
+    return isArriving ? start < (list.scrollOffset ?? 0) : end <= (list.scrollOffset ?? 0);
+  };
 
   return { list, letGoOfEnd: () => setPause({}) };
 }

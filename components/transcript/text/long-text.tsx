@@ -1,13 +1,14 @@
 import clsx from "clsx";
-import { Component, memo, type ReactNode, useDeferredValue, useMemo } from "react";
+import { Component, memo, type ReactNode, useMemo } from "react";
 import { lazyModule } from "@/components/session/lazy-module";
 import { useExcerpt } from "./excerpt";
 import { markdownPieces, plainPieces } from "./pieces";
+import { useTurn } from "./turns";
 
 const useMarkdownModule = lazyModule(() => import("./markdown"));
 
 /** In pieces of some 3,000 characters. */
-const FIRST_PIECES = { markdown: 8, typed: 2, output: 1 };
+const FIRST_PIECES = { markdown: 10, typed: 2, output: 1 };
 const MORE_PIECES = 20;
 
 interface LongTextProps {
@@ -27,12 +28,8 @@ export function LongText({ position, text, as, className }: LongTextProps) {
     <div className={clsx(as === "output" ? "output" : "prose", className)}>
       {earlier}
       <div data-text={position}>
-        {shown.map(({ start, text, markdown }, index) =>
-          markdown ? (
-            <MarkdownPiece key={start} text={text} isUrgent={index === 0} />
-          ) : (
-            <Typed key={start} text={text} />
-          ),
+        {shown.map(({ start, text, markdown, header = "" }) =>
+          markdown ? <MarkdownPiece key={start} text={header + text} /> : <Typed key={start} text={text} />,
         )}
       </div>
       {later}
@@ -44,18 +41,23 @@ function Typed({ text }: { text: string }) {
   return <div className="whitespace-pre-wrap">{text}</div>;
 }
 
-/** A piece that is not urgent starts as plain text, and is parsed when React has time between frames. */
-const MarkdownPiece = memo(function MarkdownPiece({ text, isUrgent }: { text: string; isUrgent: boolean }) {
+/** Reads as plain text until the parser has arrived and has time for it. */
+const MarkdownPiece = memo(function MarkdownPiece({ text }: { text: string }) {
   const Markdown = useMarkdownModule()?.Markdown;
-  const hasTurn = useDeferredValue(true, isUrgent);
   const plain = <Typed text={text} />;
-  if (!Markdown || !hasTurn) return plain;
+  if (!Markdown) return plain;
   return (
-    <Fallback to={plain}>
-      <Markdown text={text} />
-    </Fallback>
+    <InTurn meanwhile={plain}>
+      <Fallback to={plain}>
+        <Markdown text={text} />
+      </Fallback>
+    </InTurn>
   );
 });
+
+function InTurn({ meanwhile, children }: { meanwhile: ReactNode; children: ReactNode }) {
+  return useTurn() ? children : meanwhile;
+}
 
 /** Markdown can nest deeply enough to overflow the parser's stack, which must not take the transcript with it. */
 class Fallback extends Component<{ to: ReactNode; children: ReactNode }> {

@@ -2,7 +2,17 @@ import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { markdownPieces, plainPieces } from "./pieces";
 
-const fragments = fc.constantFrom("\n", "\n\n", "```", "word ".repeat(300), "😀".repeat(2_001), "x", "  - item\n");
+const fragments = fc.constantFrom(
+  "\n",
+  "\n\n",
+  "```",
+  "word ".repeat(300),
+  "😀".repeat(2_001),
+  "x",
+  "a|b\n-|-\n",
+  "1|2\n".repeat(40),
+  "  - item\n",
+);
 const texts = fc.array(fragments, { maxLength: 40 }).map((parts) => parts.join(""));
 
 describe.each([plainPieces, markdownPieces])("%o", (split) => {
@@ -25,6 +35,19 @@ describe("markdownPieces", () => {
   it("keeps a code block whole across its blank lines and shorter fences", () => {
     const code = `\`\`\`\`md\n${"line\n\n```\n\n".repeat(600)}\`\`\`\`\n\n`;
     expect(markdownPieces(`Before\n\n${code}After`).map((piece) => piece.text)).toEqual(["Before\n\n", code, "After"]);
+  });
+
+  it("cuts a long table into tables with the same header", () => {
+    const header = "| a | b |\n|:--|--:|\n";
+    const pieces = markdownPieces(header + "| 1 | 2 |\n".repeat(120));
+    expect(pieces.map((piece) => (piece.header ?? "") + piece.text)).toEqual(
+      [50, 50, 20].map((rows) => header + "| 1 | 2 |\n".repeat(rows)),
+    );
+  });
+
+  it("cuts a long list between its items", () => {
+    const pieces = markdownPieces("- an item\n  that goes on\n".repeat(2_000));
+    expect(pieces.every(({ markdown, text }) => markdown && text.startsWith("- an item"))).toBe(true);
   });
 
   it("gives up on Markdown only for the block that is too large", () => {

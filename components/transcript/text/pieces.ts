@@ -5,6 +5,8 @@ export interface Piece {
   start: number;
   text: string;
   markdown: boolean;
+  /** For a later part of a long table: the lines that began the table. */
+  header?: string;
 }
 
 const PIECE_CHARS = 3_000;
@@ -12,6 +14,11 @@ const PIECE_CHARS = 3_000;
 /** One block of Markdown that is longer than this takes too long to parse, and is shown as it was typed. */
 const BLOCK_CHARS = 16_000;
 
+/** The time to parse a table grows faster than its length. */
+const TABLE_ROWS = 50;
+
+const LIST_ITEM = /^([-*+]|\d+[.)]) /;
+const TABLE_RULE = /^\|?\s*:?-+:?\s*\|[-:|\s]*$/;
 const FENCE = /^\s*(`{3,}|~{3,})(.*)/;
 
 function isTrailSurrogate(code: number): boolean {
@@ -32,36 +39,49 @@ export function plainPieces(text: string, offset = 0): Piece[] {
   return pieces;
 }
 
-/** The offsets of the lines that begin a top-level block, and then the end of the text. */
-function* blockStarts(text: string): Generator<number> {
+/** A place where a piece may end. One inside a table carries the header that the next piece needs. */
+interface Seam {
+  offset: number;
+  header?: string;
+}
+
+function* seamsOf(text: string): Generator<Seam> {
   let openFence: string | undefined;
-  let afterBlank = false;
+  let table: { header: string; rows: number } | undefined;
+  let above = "";
   let offset = 0;
   for (const line of text.split("\n")) {
-    if (!openFence && afterBlank && /^\S/.test(line)) yield offset;
+    if (openFence || !line.includes("|")) table = undefined;
+    if (table) {
+      if (table.rows > 0 && table.rows % TABLE_ROWS === 0) yield { offset, header: table.header };
+      table.rows += 1;
+    } else if (!openFence) {
+      if (LIST_ITEM.test(line) || (above.trim() === "" && /^\S/.test(line))) yield { offset };
+      if (TABLE_RULE.test(line)) table = { header: `${above}\n${line}\n`, rows: 0 };
+    }
+
     const [, fence, info = ""] = FENCE.exec(line) ?? [];
     if (!openFence) openFence = info.includes("`") ? undefined : fence;
     else if (fence?.startsWith(openFence) && info.trim() === "") openFence = undefined;
-    afterBlank = line.trim() === "";
+    above = line;
     offset += line.length + 1;
   }
-  yield text.length;
+  yield { offset: text.length };
 }
 
-/** Pieces end between blocks, so that a table, a list item or a code block stays whole. */
+/** Pieces end between blocks, list items or runs of table rows, so that each is good Markdown by itself. */
 export function markdownPieces(text: string): Piece[] {
   const groups: Piece[][] = [];
-  let start = 0;
-  let end = 0;
+  let from: Seam = { offset: 0 };
+  let to = from;
   const close = () => {
-    const piece = text.slice(start, end);
-    if (piece)
-      groups.push(piece.length > BLOCK_CHARS ? plainPieces(piece, start) : [{ start, text: piece, markdown: true }]);
-    start = end;
+    const piece = { start: from.offset, text: text.slice(from.offset, to.offset), markdown: true, header: from.header };
+    if (piece.text) groups.push(piece.text.length > BLOCK_CHARS ? plainPieces(piece.text, piece.start) : [piece]);
+    from = to;
   };
-  for (const next of blockStarts(text)) {
-    if (next - start > PIECE_CHARS) close();
-    end = next;
+  for (const seam of seamsOf(text)) {
+    if (to.header || seam.offset - from.offset > PIECE_CHARS) close();
+    to = seam;
   }
   close();
   return groups.flat();
