@@ -36,6 +36,12 @@ export function expandHome(path: string, host: Host): string {
   return resolve(path.replace(/^~(?=$|[/\\])/, () => host.home));
 }
 
+/** The folder that an environment variable names. */
+export function folderFrom(host: Host, variable: string): string | undefined {
+  const value = host.env[variable]?.trim();
+  return value ? expandHome(value, host) : undefined;
+}
+
 /** Later settings win over earlier ones. */
 export function resolveRoots(kinds: readonly SourceKind[], host: Host, settings: readonly RootSetting[]): Root[] {
   const roots = kinds.flatMap((kind) =>

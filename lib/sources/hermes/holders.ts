@@ -1,10 +1,10 @@
 /** Who else is working on a session. */
 import { join } from "node:path";
 import { now } from "@/lib/model/time";
+import { namesIn } from "../folders";
+import { isAlive } from "../processes";
 import { liveLease } from "./agent/leases";
 import type { StoredSession } from "./home";
-import { namesIn } from "./locations";
-import { isAlive } from "./processes";
 import type { Sidecar } from "./web/folder";
 
 /** With nothing else to go by, a turn that began this long ago is taken to have crashed. */

@@ -2,13 +2,13 @@
 import { hash } from "node:crypto";
 import { AppError } from "@/lib/model/errors";
 import { asNumber } from "../fields";
+import { Problems } from "../problems";
 import type { Sighting } from "../source";
 import { AgentDatabase } from "./agent/database";
 import { continuationOf } from "./agent/lineage";
 import type { RowMark } from "./agent/queries";
 import { DEFAULT_PROFILE, type Layout, profileHomes } from "./locations";
 import { toOrigin } from "./origins";
-import { Problems } from "./problems";
 import type { Sidecar } from "./web/folder";
 import { snapshotParentOf, WebStore, type WebView } from "./web/store";
 

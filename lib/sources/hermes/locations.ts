@@ -1,16 +1,12 @@
 /** Where Hermes keeps its files. */
-import { existsSync, readdirSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { expandHome } from "../roots";
+import { namesIn } from "../folders";
+import { folderFrom } from "../roots";
 import type { Host, OpenOptions } from "../source";
 
 export const DEFAULT_PROFILE = "default";
 const PROFILE_NAME = /^[a-z0-9][a-z0-9_-]{0,63}$/;
-
-function folderFrom(host: Host, variable: string): string | undefined {
-  const value = host.env[variable]?.trim();
-  return value ? expandHome(value, host) : undefined;
-}
 
 function withoutProfile(home: string): string {
   return basename(dirname(home)) === "profiles" ? dirname(dirname(home)) : home;
@@ -57,9 +53,4 @@ export function profileHomes(root: string): Map<string, string> {
     if (PROFILE_NAME.test(name) && !homes.has(name)) homes.set(name, join(root, "profiles", name));
   }
   return homes;
-}
-
-/** Empty for a folder that is not there. */
-export function namesIn(folder: string): string[] {
-  return existsSync(join(folder, "/")) ? readdirSync(folder) : [];
 }

@@ -6,7 +6,7 @@ import { statSync } from "node:fs";
 import { join } from "node:path";
 import Database from "better-sqlite3";
 import { type AppError, messageOf, systemCodeOf } from "@/lib/model/errors";
-import type { Problems } from "../problems";
+import type { Problems } from "../../problems";
 import { type MessageRow, prepareQueries, type Queries, type RowMark, type SessionRow } from "./queries";
 import { Tallies, type Tally } from "./tallies";
 

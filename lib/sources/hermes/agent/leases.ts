@@ -2,7 +2,7 @@
 import type { Database } from "better-sqlite3";
 import { now } from "@/lib/model/time";
 import { asNumber } from "../../fields";
-import { isAlive } from "../processes";
+import { isAlive } from "../../processes";
 import { columnsOf } from "./queries";
 
 export const LEASE_TABLES = [

@@ -3,10 +3,10 @@ import { join, sep } from "node:path";
 import { AppError, systemCodeOf } from "@/lib/model/errors";
 import { asFields, asList, asNumber, asText, type Fields } from "../../fields";
 import { statOf } from "../../file-changes";
+import { namesIn } from "../../folders";
 import { readJsonFile } from "../../json-file";
-import { namesIn } from "../locations";
+import type { Problems } from "../../problems";
 import { isWebOrigin } from "../origins";
-import type { Problems } from "../problems";
 import { type Head, isSidecarId, readHead, stampOf, tagsOf, toSidecarFields } from "./sidecar";
 
 export interface Sidecar {

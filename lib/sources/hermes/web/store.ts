@@ -1,9 +1,9 @@
 /** All the folders that hold sidecars, as one. Where an id is in several, the first wins. */
 import { existsSync } from "node:fs";
 import { statOf } from "../../file-changes";
+import type { Problems } from "../../problems";
 import type { Layout } from "../locations";
 import { isWebOrigin, SUBAGENT } from "../origins";
-import type { Problems } from "../problems";
 import { type Sidecar, WebFolder } from "./folder";
 
 /** What is asked about each session. A scan answers from one listing, anything else from the disk. */
