@@ -66,6 +66,11 @@ function OpenSession({ stored }: { stored: SessionDetail }) {
   const Panes = usePanesModule(panes.length > 0 || session.child_count > 0)?.Panes;
   const shownPanes = Panes ? panes.length : 0;
 
+  // The page's own title is the one that the session had when it was opened.
+  useEffect(() => {
+    document.title = `${session.title} · Threadkeep`;
+  }, [session.title]);
+
   useShortcut(SESSION_SHORTCUTS.start, () => goTo(0));
   useShortcut(SESSION_SHORTCUTS.end, () => goTo(session.kind === "subagent" ? session.message_count : undefined));
 

@@ -29,6 +29,18 @@ describe("toolOutputOf", () => {
     });
   });
 
+  it("sees that a script failed", () => {
+    expect(toolOutputOf("Script failed\nWall time 1 seconds\nOutput:\nrefused")).toMatchObject({
+      text: "refused",
+      failed: true,
+    });
+  });
+
+  it("leaves a JSON file that was read as it is", () => {
+    const text = '{\n  "error": "Something went wrong"\n}';
+    expect(toolOutputOf(text)).toMatchObject({ text, failed: false });
+  });
+
   it("leaves JSON that was cut short as text", () => {
     expect(toolOutputOf('{"output": "abc').text).toBe('{"output": "abc');
   });

@@ -22,7 +22,7 @@ const TEXT_KEYS = ["output", "stdout", "content", "result"];
 
 /** Lines such as "Wall time: 0.1 seconds", and then "Output:". */
 const PREAMBLE =
-  /^(?:(?:Chunk ID|Wall time|Process exited|Exit code|Original token count|Total output lines).*\n)+Output:\n?/;
+  /^(?:(?:Script (?:completed|failed)|Chunk ID|Wall time|Process exited|Exit code|Original token count|Total output lines).*\n)+Output:\n?/;
 const EXIT_CODE = /^(?:Exit code:?|Process exited with code) (-?\d+)$/m;
 
 function exitCodeIn(values: unknown): number | undefined {
@@ -47,10 +47,13 @@ function fromText(text: string): ToolOutput {
   const preamble = PREAMBLE.exec(text)?.[0] ?? "";
   const code = EXIT_CODE.exec(preamble || (/^.*/.exec(text)?.[0] ?? ""))?.[1];
   const exitCode = code === undefined ? undefined : Number(code);
-  return { text: stripAnsi(text.slice(preamble.length)), exitCode, failed: Boolean(exitCode), fields: [] };
+  const failed = Boolean(exitCode) || preamble.startsWith("Script failed");
+  return { text: stripAnsi(text.slice(preamble.length)), exitCode, failed, fields: [] };
 }
 
 export function toolOutputOf(text: string): ToolOutput {
   const values = valuesOf(text);
-  return values ? fromJson(values) : fromText(text);
+  // JSON that is laid out on lines is most likely a file that the tool read, and is shown as it is.
+  const isEnvelope = values && (!text.trim().includes("\n") || "exit_code" in values);
+  return isEnvelope ? fromJson(values) : fromText(text);
 }

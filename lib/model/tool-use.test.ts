@@ -22,6 +22,11 @@ describe("a shell command", () => {
     expect(use("shell", { command: ["grep", "it's here", "a.txt"] }).command).toBe("grep 'it'\\''s here' a.txt");
   });
 
+  it("is found in a script that runs it, which is still shown", () => {
+    const text = 'const r = await tools.exec_command({cmd:"echo \\"hi\\"","workdir":"/tmp"});\ntext(r.output);';
+    expect(use("exec", text)).toMatchObject({ command: 'echo "hi"', fields: [{ text }] });
+  });
+
   it("keeps its other arguments", () => {
     expect(use("Bash", { command: "ls", timeout: 5 }).fields).toEqual([{ name: "timeout", text: "5" }]);
   });

@@ -110,6 +110,15 @@ const shell: Recogniser = (name, values) => {
   return command ? { kind: "shell", command, used: KEYS.command } : undefined;
 };
 
+const SCRIPTED_COMMAND = /\bexec_command\(\{\s*"?cmd"?:\s*("(?:[^"\\\n]|\\.)*")\s*[,}]/g;
+
+/** A script whose work is to run commands. It may do more, so the script itself is still shown. */
+const script: Recogniser = (_name, values) => {
+  const literals = [...(textAt(values, [FREE_TEXT]) ?? "").matchAll(SCRIPTED_COMMAND)];
+  const commands = literals.flatMap(([, literal]) => textAt(valuesOf(`{"cmd":${literal}}`) ?? {}, KEYS.command) ?? []);
+  return commands.length > 0 ? { kind: "shell", command: commands.join("\n"), used: [] } : undefined;
+};
+
 /** The envelope of `apply_patch`, alone or handed to that program in a here-document. */
 const PATCH =
   /^\s*(?:apply_?patch\s*<<\s*['"]?\w+['"]?\s*)?\*\*\* Begin Patch\r?\n([\s\S]*?)\r?\n\*\*\* End Patch\s*\w*\s*$/;
@@ -164,7 +173,7 @@ const plan: Recogniser = (_name, values) => {
 };
 
 /** A patch comes first, because it may be wrapped in a shell command. */
-const RECOGNISERS = [patch, replacement, wholeFile, plan, shell];
+const RECOGNISERS = [patch, replacement, wholeFile, plan, shell, script];
 
 function subjectOf(use: Recognised, values: Values): string {
   switch (use.kind) {
