@@ -18,6 +18,10 @@ export async function listSessions(request: requests.ListRequest) {
   return toResult(() => services().list(request));
 }
 
+export async function listFacets() {
+  return toResult(() => services().facets());
+}
+
 export async function openSession(request: requests.OpenRequest) {
   return toResult(() => services().open(request));
 }

@@ -5,6 +5,7 @@ import type { SessionSummary } from "@/lib/model/session";
 import { CutDialog, DeleteDialog } from "./removal-dialogs";
 import { RenameDialog } from "./rename-dialog";
 import { type SessionChanges, useSessionChanges } from "./session-changes";
+import { TagsDialog } from "./tags-dialog";
 
 function sessionActions(changes: SessionChanges, show: (dialog: ReactNode) => void) {
   const onClose = () => show(null);
@@ -25,6 +26,8 @@ function sessionActions(changes: SessionChanges, show: (dialog: ReactNode) => vo
     restore: changes.restore,
     rename: (session: SessionSummary) =>
       show(<RenameDialog session={session} onSave={(title) => changes.rename(session, title)} onClose={onClose} />),
+    tag: (session: SessionSummary) =>
+      show(<TagsDialog session={session} onSave={(tags) => changes.tag(session, tags)} onClose={onClose} />),
     clear: (session: SessionSummary) => askToCut(session),
     truncate: (session: SessionSummary, keepCount: number) => askToCut(session, keepCount),
     remove: (session: SessionSummary) =>

@@ -1,25 +1,34 @@
 "use client";
 
 import { Ellipsis } from "lucide-react";
+import { sessionIdOf } from "@/components/api/paths";
 import { IconButton } from "@/components/ui/icon-button";
 import { Menu, type MenuItem } from "@/components/ui/menu";
 import type { SessionSummary } from "@/lib/model/session";
-import { useSessionActions } from "./session-actions";
-import { sessionCommands } from "./session-commands";
+import { useSessionCommands } from "./session-commands";
 
 interface SessionMenuProps {
   session: SessionSummary;
   /** Items that belong to the place where the menu is, drawn first. */
   extra?: MenuItem[];
   size?: "sm" | "md";
+  tabIndex?: number;
 }
 
-export function SessionMenu({ session, extra = [], size }: SessionMenuProps) {
-  const actions = useSessionActions();
+export function SessionMenu({ session, extra = [], ...button }: SessionMenuProps) {
+  const commandsFor = useSessionCommands();
   const label = `Actions for ${session.title}`;
+
+  function groups() {
+    // The keys act on the open session, so the menu of any other must not name them.
+    const isOpen = sessionIdOf(location.pathname) === session.session_id;
+    const hinted = (item: MenuItem) => (isOpen ? item : { ...item, shortcut: undefined });
+    return [extra, ...commandsFor(session).map((group) => group.map(hinted))];
+  }
+
   return (
-    <Menu label={label} groups={() => [extra, ...sessionCommands(session, actions)]}>
-      {(trigger) => <IconButton icon={Ellipsis} label={label} title="Actions" size={size} {...trigger} />}
+    <Menu label={label} groups={groups}>
+      {(trigger) => <IconButton icon={Ellipsis} label={label} title="Actions" {...button} {...trigger} />}
     </Menu>
   );
 }

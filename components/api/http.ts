@@ -1,6 +1,6 @@
 import { AppError, type Failure } from "@/lib/model/errors";
 
-type Params = Record<string, string | number | boolean | null | undefined>;
+type Params = Record<string, unknown>;
 
 /** Leaves out what is not set. */
 export function withParams(path: string, params: Params = {}): string {

@@ -51,6 +51,7 @@ test("each filter narrows the list and its total", async () => {
     expect((await app.get("/api/sessions", query)).body).toMatchObject({ total: 1, sessions: [{ session_id }] });
   }
   expect(await app.ids({ include_empty: true })).toContain("empty");
+  expect(await app.ids({ top_level: true, no_workspace: true })).toEqual(["cron", "orphan", "parent"]);
   expect(await app.services.facets()).toMatchObject({
     projects: [{ value: "p1", label: "Garden", count: 1 }],
     tags: [{ value: "x", count: 1 }],

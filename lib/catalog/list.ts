@@ -1,4 +1,4 @@
-import { and, count, desc, eq, inArray, ne, not, or, type SQL, sql } from "drizzle-orm";
+import { and, count, desc, eq, inArray, isNull, ne, not, or, type SQL, sql } from "drizzle-orm";
 import { z } from "zod";
 import { sessions } from "@/db/catalog/schema";
 import type { listRequest } from "@/lib/model/requests";
@@ -39,6 +39,7 @@ function conditionsOf(catalog: Catalog, filters: Filters): SQL | undefined {
     source ? eq(sessions.source, source) : undefined,
     profile ? eq(sessions.profile, profile) : undefined,
     workspace ? eq(sessions.workspace, workspace) : undefined,
+    when(filters.no_workspace, () => isNull(sessions.workspace)),
     project ? eq(sessions.projectId, project) : undefined,
     when(tag, () => sql`${tag} IN (SELECT value FROM json_each(${sessions.tags}))`),
   );

@@ -51,6 +51,8 @@ export const listRequest = z.object({
   source: z.string().optional(),
   profile: z.string().optional(),
   workspace: z.string().optional(),
+  /** Only sessions that have no workspace. */
+  no_workspace: flag.optional(),
   project: z.string().optional(),
   tag: z.string().optional(),
   sidebar_source: z.enum(["webui", "cli"]).optional().catch(undefined),

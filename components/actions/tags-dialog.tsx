@@ -1,0 +1,88 @@
+import { useQuery } from "@tanstack/react-query";
+import { Plus, X } from "lucide-react";
+import { type KeyboardEvent, type SubmitEvent, useState } from "react";
+import { facetsQuery } from "@/components/api/session-queries";
+import { Button } from "@/components/ui/button";
+import { Dialog, DialogActions } from "@/components/ui/dialog";
+import { Input } from "@/components/ui/field";
+import { LIMITS } from "@/lib/model/limits";
+import type { SessionSummary } from "@/lib/model/session";
+
+const MOST_SUGGESTIONS = 12;
+
+interface TagsDialogProps {
+  session: SessionSummary;
+  onSave: (tags: string[]) => void;
+  onClose: () => void;
+}
+
+export function TagsDialog({ session, onSave, onClose }: TagsDialogProps) {
+  const [tags, setTags] = useState(session.tags);
+  const [draft, setDraft] = useState("");
+  const typed = draft.trim();
+  const suggestions = (useQuery(facetsQuery).data?.tags ?? [])
+    .map((facet) => facet.value)
+    .filter((tag) => !tags.includes(tag) && tag.toLowerCase().includes(typed.toLowerCase()))
+    .slice(0, MOST_SUGGESTIONS);
+
+  const including = (tag: string) => (tag && !tags.includes(tag) ? [...tags, tag] : tags);
+
+  function add(tag: string) {
+    setTags(including(tag));
+    setDraft("");
+  }
+
+  function onKeyDown(event: KeyboardEvent) {
+    if (event.nativeEvent.isComposing || !typed || (event.key !== "Enter" && event.key !== ",")) return;
+    event.preventDefault();
+    add(typed);
+  }
+
+  function submit(event: SubmitEvent) {
+    event.preventDefault();
+    onClose();
+    onSave(including(typed));
+  }
+
+  return (
+    <Dialog title="Tags" onClose={onClose}>
+      <form onSubmit={submit}>
+        <Input
+          data-autofocus
+          aria-label="Add a tag"
+          placeholder="Type a tag and press Enter"
+          className="w-full"
+          maxLength={LIMITS.tagChars}
+          value={draft}
+          onChange={(event) => setDraft(event.target.value)}
+          onKeyDown={onKeyDown}
+        />
+        <div className="mt-3 flex min-h-7 flex-wrap gap-1.5">
+          {tags.map((tag) => (
+            <Button
+              key={tag}
+              size="sm"
+              aria-label={`Remove ${tag}`}
+              onClick={() => setTags(tags.filter((other) => other !== tag))}
+            >
+              {tag}
+              <X className="size-3 text-muted" />
+            </Button>
+          ))}
+          {suggestions.map((tag) => (
+            <Button key={tag} size="sm" variant="ghost" aria-label={`Add ${tag}`} onClick={() => add(tag)}>
+              <Plus className="size-3" />
+              {tag}
+            </Button>
+          ))}
+        </div>
+        <DialogActions>
+          <Button onClick={onClose}>Cancel</Button>
+          <Button type="submit" variant="primary">
+            Save
+          </Button>
+        </DialogActions>
+      </form>
+    </Dialog>
+  );
+}

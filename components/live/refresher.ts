@@ -1,0 +1,62 @@
+/** Turns "these sessions changed" into fresh data, at a pace that a busy agent cannot raise. */
+import type { Query, QueryClient } from "@tanstack/react-query";
+import { queryKeys } from "@/components/api/keys";
+import type { SessionDetail } from "@/lib/model/session";
+
+/** A page can know a session by an older id, and shows the titles of those above it. */
+function idsShownBy({ queryKey, state }: Query): unknown[] {
+  const { session_id, ancestors = [] } = (state.data ?? {}) as Partial<SessionDetail>;
+  return [queryKey[1], session_id, ...ancestors.map((ancestor) => ancestor.session_id)];
+}
+
+export class Refresher {
+  private readonly changed = new Set<unknown>();
+  private readonly waiting = new WeakSet<Query>();
+  private isDue = false;
+  private pause: ReturnType<typeof setTimeout> | undefined;
+
+  constructor(
+    private readonly client: QueryClient,
+    private readonly pauseMs: () => number,
+  ) {}
+
+  /** Refreshes the lists and these sessions: now, or when the pause after the last refresh ends. */
+  note(ids: string[]): void {
+    for (const id of ids) this.changed.add(id);
+    this.isDue = true;
+    if (!this.pause) this.flush();
+  }
+
+  /** For when events may have been missed. */
+  refreshAll(): void {
+    for (const query of this.client.getQueryCache().getAll()) void this.refresh(query);
+  }
+
+  private flush(): void {
+    this.pause = undefined;
+    if (!this.isDue) return;
+
+    const cache = this.client.getQueryCache();
+    const stale = new Set(cache.findAll({ queryKey: queryKeys.lists() }));
+    const sessionQueries = cache.findAll({ queryKey: queryKeys.sessions });
+    const concerned = sessionQueries.filter((query) => idsShownBy(query).some((id) => this.changed.has(id)));
+    const ids = new Set(concerned.map((query) => query.queryKey[1]));
+    for (const query of sessionQueries) if (ids.has(query.queryKey[1])) stale.add(query);
+    for (const query of stale) void this.refresh(query);
+
+    this.changed.clear();
+    this.isDue = false;
+    this.pause = setTimeout(() => this.flush(), this.pauseMs());
+  }
+
+  /** A request under way may predate the change. Cancelling it could starve a slow one, so another follows it. */
+  private async refresh(query: Query): Promise<void> {
+    if (this.waiting.has(query)) return;
+    if (query.state.fetchStatus === "fetching") {
+      this.waiting.add(query);
+      await query.promise?.catch(() => undefined);
+      this.waiting.delete(query);
+    }
+    await this.client.invalidateQueries({ queryKey: query.queryKey, exact: true });
+  }
+}

@@ -1,0 +1,51 @@
+"use client";
+
+import { type ReactNode, useEffect } from "react";
+import { OpenSessionShortcuts } from "@/components/actions/open-session-shortcuts";
+import { SessionActionsProvider } from "@/components/actions/session-actions";
+import { Notices } from "@/components/live/notices";
+import { FiltersProvider } from "@/components/sidebar/filters-provider";
+import { type FirstPage, FirstPageProvider } from "@/components/sidebar/first-page";
+import { Sidebar } from "@/components/sidebar/sidebar";
+import { Frame } from "./frame";
+import { Overlays } from "./overlays";
+
+/**
+ * Menus, toasts and the palette stay out of the first download, and are fetched at the first sign of a person. By the
+ * time that a toast has to say that the server is gone, it would be too late.
+ */
+function usePreloadOnFirstInput() {
+  useEffect(() => {
+    const listening = new AbortController();
+    function preload() {
+      listening.abort();
+      void Promise.allSettled([
+        import("@/components/ui/menu-popup"),
+        import("@/components/ui/toaster"),
+        import("@/components/search/palette"),
+      ]);
+    }
+    for (const type of ["pointermove", "pointerdown", "keydown"]) {
+      window.addEventListener(type, preload, { signal: listening.signal });
+    }
+    return () => listening.abort();
+  }, []);
+}
+
+export function AppShell({ firstPage, children }: { firstPage?: FirstPage; children: ReactNode }) {
+  usePreloadOnFirstInput();
+  return (
+    <FirstPageProvider page={firstPage}>
+      <FiltersProvider>
+        <SessionActionsProvider>
+          <Overlays>
+            <OpenSessionShortcuts />
+            <Frame sidebar={<Sidebar />} notices={<Notices />}>
+              {children}
+            </Frame>
+          </Overlays>
+        </SessionActionsProvider>
+      </FiltersProvider>
+    </FirstPageProvider>
+  );
+}

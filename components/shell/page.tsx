@@ -1,0 +1,53 @@
+import type { ReactNode } from "react";
+import { SidebarButton } from "./sidebar-button";
+
+interface PageProps {
+  title: string;
+  /** Controls at the end of the header. */
+  actions?: ReactNode;
+  children: ReactNode;
+}
+
+/** A header, and under it one column that scrolls. Every page but a session is one of these. */
+export function Page({ title, actions, children }: PageProps) {
+  return (
+    <>
+      <header className="flex h-12 touch:h-13 shrink-0 items-center gap-1 border-b px-1 md:pr-3 md:pl-5">
+        <SidebarButton />
+        <h1 className="min-w-0 flex-1 truncate font-semibold">{title}</h1>
+        {actions}
+      </header>
+      <div className="relative flex min-h-0 flex-1 flex-col overflow-y-auto">
+        <div className="mx-auto flex w-full max-w-4xl flex-1 flex-col gap-7 px-4 py-5 md:px-8 md:py-8">{children}</div>
+      </div>
+    </>
+  );
+}
+
+interface PageSectionProps {
+  title: string;
+  /** Quiet text or a link at the end of the heading's line. */
+  aside?: ReactNode;
+  children: ReactNode;
+}
+
+export function PageSection({ title, aside, children }: PageSectionProps) {
+  return (
+    <section aria-label={title}>
+      <div className="mb-2 flex items-center justify-between gap-3">
+        <h2 className="font-semibold">{title}</h2>
+        {aside && <div className="text-faint text-xs">{aside}</div>}
+      </div>
+      {children}
+    </section>
+  );
+}
+
+/** A bordered list with a line between its items. */
+export function PageList({ label, children }: { label?: string; children: ReactNode }) {
+  return (
+    <ul aria-label={label} className="divide-y overflow-hidden rounded-lg border">
+      {children}
+    </ul>
+  );
+}

@@ -1,0 +1,4 @@
+import { Trash2 } from "lucide-react";
+
+/** The pages that the sidebar and the palette lead to. */
+export const PAGES = [{ href: "/trash", label: "Trash", icon: Trash2 }];

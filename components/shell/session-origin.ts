@@ -1,0 +1,29 @@
+import type { Facet, SessionSummary } from "@/lib/model/session";
+
+/** The last part of a path, on any platform. */
+export function folderName(path: string): string {
+  return path.split(/[\\/]/).findLast(Boolean) ?? path;
+}
+
+/** A workspace goes by its folder's name, unless another has the same. */
+export function workspaceChoices(workspaces: Facet[]): Facet[] {
+  const names = workspaces.map((facet) => folderName(facet.value));
+  return workspaces.map((facet) => {
+    const name = folderName(facet.value);
+    return names.indexOf(name) === names.lastIndexOf(name) ? { ...facet, label: name } : facet;
+  });
+}
+
+/** Where a session comes from, in a few words: "Hermes · billing", or whose subagent it is. */
+export function originOf(session: SessionSummary): string {
+  const { kind, parent_title, agent, source_label, profile, workspace, label } = session;
+  if (kind === "subagent") return parent_title ? `Subagent of ${parent_title}` : "Subagent whose parent is gone";
+  const parts = [
+    agent,
+    kind === "channel" && source_label,
+    profile !== "default" && profile,
+    workspace && folderName(workspace),
+    label,
+  ];
+  return parts.filter(Boolean).join(" · ");
+}

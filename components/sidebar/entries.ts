@@ -1,0 +1,105 @@
+/** The sidebar as one flat list, which is what can be virtualised. */
+import type { Edit } from "@/components/actions/pending-edits";
+import type { SessionSummary } from "@/lib/model/session";
+
+export interface SessionEntry {
+  type: "session";
+  key: string;
+  session: SessionSummary;
+  /** How many parents it is folded under. */
+  depth: number;
+  /** Undefined where there is nothing to unfold. */
+  unfolded?: boolean;
+}
+
+export interface WorkspaceEntry {
+  type: "workspace";
+  key: string;
+  /** Empty for the sessions that have none. */
+  workspace: string;
+  unfolded: boolean;
+}
+
+export type Entry =
+  | SessionEntry
+  | WorkspaceEntry
+  | { type: "heading"; key: string; label: string }
+  | { type: "more"; key: string; workspace: string; count: number }
+  | { type: "note"; key: string; text: string };
+
+/** A list that is fetched only when it is unfolded. */
+export interface Branch {
+  sessions?: SessionSummary[];
+  total?: number;
+  error?: string;
+}
+
+export interface Outline {
+  /** The subagents of each unfolded session. Null hides subagents altogether. */
+  subagents: ReadonlyMap<string, Branch> | null;
+  edits: ReadonlyMap<string, Edit>;
+  /** Whether this is the list of archived sessions. */
+  archived: boolean;
+}
+
+/** The rows with the changes under way laid over them, each once although a row can move between two pages. */
+export function visibleSessions(
+  sessions: SessionSummary[],
+  { edits, archived }: Pick<Outline, "edits" | "archived">,
+): SessionSummary[] {
+  const visible = new Map<string, SessionSummary>();
+  for (const session of sessions) {
+    const edit = edits.get(session.session_id);
+    const leaves = edit?.deleted || (edit?.archived ?? archived) !== archived;
+    if (!leaves && !visible.has(session.session_id)) {
+      visible.set(session.session_id, edit ? { ...session, ...edit } : session);
+    }
+  }
+  return [...visible.values()].sort(
+    (a, b) => Number(b.pinned) - Number(a.pinned) || b.last_message_at - a.last_message_at,
+  );
+}
+
+function noteFor(key: string, { error }: Branch): Entry {
+  return { type: "note", key: `note:${key}`, text: error ?? "Loading…" };
+}
+
+function withSubagents(session: SessionSummary, outline: Outline, depth = 0): Entry[] {
+  const key = session.session_id;
+  const canUnfold = outline.subagents !== null && session.child_count > 0;
+  const branch = canUnfold ? outline.subagents?.get(key) : undefined;
+  const entry: Entry = { type: "session", key, session, depth, unfolded: canUnfold ? branch !== undefined : undefined };
+  if (!branch) return [entry];
+  if (!branch.sessions) return [entry, noteFor(key, branch)];
+
+  const oldestFirst = branch.sessions.toSorted((a, b) => a.created_at - b.created_at);
+  return [entry, ...oldestFirst.flatMap((child) => withSubagents(child, outline, depth + 1))];
+}
+
+/** Pinned sessions, then a heading for each day. */
+export function entriesByDay(sessions: SessionSummary[], dayOf: (seconds: number) => string, outline: Outline) {
+  let heading: string | undefined;
+  return visibleSessions(sessions, outline).flatMap((session): Entry[] => {
+    const rows = withSubagents(session, outline);
+    const label = session.pinned ? "Pinned" : dayOf(session.last_message_at);
+    if (label === heading) return rows;
+    heading = label;
+    return [{ type: "heading", key: `heading:${label}`, label }, ...rows];
+  });
+}
+
+/** A folder for each workspace. `branches` has those that are unfolded. */
+export function entriesByWorkspace(workspaces: string[], branches: ReadonlyMap<string, Branch>, outline: Outline) {
+  return workspaces.flatMap((workspace): Entry[] => {
+    const key = `workspace:${workspace}`;
+    const branch = branches.get(workspace);
+    const folder: Entry = { type: "workspace", key, workspace, unfolded: branch !== undefined };
+    if (!branch) return [folder];
+    if (!branch.sessions) return [folder, noteFor(key, branch)];
+    if (branch.sessions.length === 0) return [folder, { type: "note", key: `note:${key}`, text: "No sessions" }];
+
+    const rows = visibleSessions(branch.sessions, outline).flatMap((session) => withSubagents(session, outline));
+    const count = (branch.total ?? 0) - branch.sessions.length;
+    return count > 0 ? [folder, ...rows, { type: "more", key: `more:${key}`, workspace, count }] : [folder, ...rows];
+  });
+}

@@ -1,0 +1,99 @@
+import clsx from "clsx";
+import { ChevronRight } from "lucide-react";
+import { use } from "react";
+import { SessionMenu } from "@/components/actions/session-menu";
+import { SessionLink } from "@/components/shell/session-link";
+import { originOf } from "@/components/shell/session-origin";
+import { DrawerContext } from "@/components/shell/sidebar-button";
+import { formatCount } from "@/components/ui/format";
+import { formatClock } from "@/components/ui/format-time";
+import { StateIcon } from "@/components/ui/state-icon";
+import { Time } from "@/components/ui/time";
+import type { SessionEntry } from "./entries";
+
+const INDENT_PX = 14;
+/** Deeper subagents share an indent, or their titles would have no room. */
+const DEEPEST_INDENT = 5;
+
+interface SessionRowProps {
+  entry: SessionEntry;
+  isOpen: boolean;
+  /** Under a day's heading, the time of day says more than the date. */
+  underDay: boolean;
+  tabIndex: number;
+  onFold: (unfold: boolean) => void;
+}
+
+export function SessionRow({ entry, isOpen, underDay, tabIndex, onFold }: SessionRowProps) {
+  const { session, depth, unfolded } = entry;
+  const setDrawerOpen = use(DrawerContext);
+  const isNested = depth > 0;
+  const canUnfold = unfolded !== undefined;
+
+  return (
+    <div
+      className={clsx(
+        "group relative flex items-center rounded-md",
+        isNested ? "h-7 touch:h-11" : "h-12 touch:h-13",
+        isOpen ? "bg-accent-soft" : "hover:bg-hover has-[[aria-haspopup][aria-expanded=true]]:bg-hover",
+      )}
+    >
+      <SessionLink
+        data-row
+        sessionId={session.session_id}
+        aria-current={isOpen ? "page" : undefined}
+        tabIndex={tabIndex}
+        className="flex h-full min-w-0 flex-1 flex-col justify-center rounded-md pr-2"
+        style={{ paddingLeft: 8 + Math.min(depth, DEEPEST_INDENT) * INDENT_PX - (isNested ? 6 : 0) }}
+        onClick={() => setDrawerOpen(false)}
+      >
+        <span className="flex items-center gap-1.5">
+          {session.state && <StateIcon state={session.state} />}
+          <span title={session.title} className={clsx("flex-1 truncate", isNested ? "text-muted" : "font-medium")}>
+            {session.title}
+          </span>
+          {!isNested && (
+            <Time
+              at={session.last_message_at}
+              format={underDay ? formatClock : undefined}
+              className="touch:hidden shrink-0 text-faint text-xs tabular-nums group-hover:invisible group-has-focus-visible:invisible group-has-[[aria-haspopup][aria-expanded=true]]:invisible"
+            />
+          )}
+        </span>
+        {!isNested && (
+          <span className={clsx("truncate text-faint text-xs leading-4.5", canUnfold && "not-touch:pr-10")}>
+            {originOf(session)}
+            {session.tags.map((tag) => (
+              <span key={tag} className="text-accent">{` #${tag}`}</span>
+            ))}
+          </span>
+        )}
+      </SessionLink>
+
+      {canUnfold && (
+        <button
+          type="button"
+          aria-expanded={unfolded}
+          aria-label={`${formatCount(session.child_count, "subagent")} of ${session.title}`}
+          title={formatCount(session.child_count, "subagent")}
+          tabIndex={tabIndex}
+          className={clsx(
+            "flex h-6 touch:h-11 touch:min-w-11 shrink-0 items-center justify-center gap-0.5 rounded-md pr-0.5 pl-1.5",
+            "text-muted text-xs tabular-nums hover:bg-ink/8 hover:text-ink",
+            isNested ? "not-touch:mr-1" : "not-touch:absolute right-1 bottom-0",
+          )}
+          onClick={() => onFold(!unfolded)}
+        >
+          {session.child_count}
+          <ChevronRight className={clsx("size-3.5 transition-transform", unfolded && "rotate-90")} />
+        </button>
+      )}
+
+      {!isNested && (
+        <span className="not-touch:absolute top-0.5 right-1 flex not-touch:opacity-0 group-hover:opacity-100 group-has-focus-visible:opacity-100 has-aria-expanded:opacity-100">
+          <SessionMenu session={session} size="sm" tabIndex={tabIndex} />
+        </span>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,63 @@
+import { Keyboard, Search, Spool, X } from "lucide-react";
+import Link from "next/link";
+import { use } from "react";
+import { IndexingProgress, SourceProblems } from "@/components/live/index-status";
+import { useShowOverlay } from "@/components/shell/overlays";
+import { APP_SHORTCUTS } from "@/components/shell/shortcuts";
+import { DrawerContext } from "@/components/shell/sidebar-button";
+import { ThemeMenu } from "@/components/shell/theme-menu";
+import { IconButton } from "@/components/ui/icon-button";
+import { Keys } from "@/components/ui/keys";
+import { FilterBar } from "./filter-bar";
+import { PageLinks } from "./page-links";
+import { SessionList } from "./session-list";
+
+export function Sidebar() {
+  const show = useShowOverlay();
+  const setDrawerOpen = use(DrawerContext);
+  const closeDrawer = () => setDrawerOpen(false);
+  return (
+    <>
+      <div className="flex h-12 touch:h-13 shrink-0 items-center px-2">
+        <Link
+          href="/"
+          prefetch={false}
+          className="mr-auto flex h-8 touch:h-11 items-center gap-2 rounded-md px-1.5 font-semibold text-[14px] tracking-tight"
+          onClick={closeDrawer}
+        >
+          <span className="flex size-5.5 items-center justify-center rounded-md bg-accent text-on-accent">
+            <Spool className="size-3.5" />
+          </span>
+          Threadkeep
+        </Link>
+        <IconButton
+          icon={Keyboard}
+          label="Keyboard shortcuts"
+          className="touch:hidden"
+          onClick={() => show("shortcuts")}
+        />
+        <ThemeMenu />
+        <IconButton icon={X} label="Close sidebar" className="md:hidden" onClick={closeDrawer} />
+      </div>
+
+      <button
+        type="button"
+        className="mx-2 mb-2 flex h-8 touch:h-11 shrink-0 items-center gap-2 rounded-md border bg-raised px-2 text-faint shadow-xs hover:text-ink"
+        onClick={() => show("palette")}
+      >
+        <Search className="size-3.5" />
+        <span className="flex-1 text-left">Search</span>
+        <Keys shortcut={APP_SHORTCUTS.palette} />
+      </button>
+
+      <FilterBar />
+      <SessionList />
+
+      <div className="shrink-0 border-t p-2">
+        <IndexingProgress />
+        <SourceProblems />
+        <PageLinks onNavigate={closeDrawer} />
+      </div>
+    </>
+  );
+}

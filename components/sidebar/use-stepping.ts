@@ -1,0 +1,29 @@
+import { useRouter } from "next/navigation";
+import { startTransition, useOptimistic } from "react";
+import { sessionPath } from "@/components/api/paths";
+import { APP_SHORTCUTS } from "@/components/shell/shortcuts";
+import { useShortcut } from "@/components/ui/shortcut";
+import type { Entry } from "./entries";
+
+/** The keys that open the session below or above the open one. */
+export function useStepping(entries: Entry[], openId: string | undefined): void {
+  const router = useRouter();
+  // A second key press counts from where the first is going, not from the page that is still shown.
+  const [from, setFrom] = useOptimistic(openId);
+
+  function step(by: 1 | -1) {
+    const ids = entries.flatMap((entry) => (entry.type === "session" ? [entry.key] : []));
+    const index = ids.indexOf(from ?? "");
+    const next = index < 0 ? 0 : index + by;
+    const [target, following] = [ids[next], ids[next + by]];
+    if (!target) return;
+    startTransition(() => {
+      setFrom(target);
+      router.push(sessionPath(target));
+    });
+    if (following) router.prefetch(sessionPath(following), { kind: "full" });
+  }
+
+  useShortcut(APP_SHORTCUTS.next, () => step(1));
+  useShortcut(APP_SHORTCUTS.previous, () => step(-1));
+}
