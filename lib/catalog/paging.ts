@@ -40,7 +40,7 @@ function boundsOf(catalog: Catalog, row: SessionRow, request: PageRequest): [fro
   return [start, limit ? (seek("fromStart", start, end, limit) ?? end) : end];
 }
 
-function shortened(message: Message): Message {
+export function shortened(message: Message): Message {
   const { role, content } = message;
   if (role !== "tool" || typeof content !== "string" || content.length <= LIMITS.pageToolChars) return message;
   return {

@@ -5,12 +5,14 @@ import { replyWithFailure } from "./failure";
 import { changeRoutes } from "./routes/changes";
 import { readingRoutes } from "./routes/reading";
 import { statusRoutes } from "./routes/status";
+import { trashRoutes } from "./routes/trash";
 
 export function createApi(services: Services) {
   return new Hono()
     .route("/", statusRoutes(services))
     .route("/", readingRoutes(services))
     .route("/", changeRoutes(services))
+    .route("/", trashRoutes(services))
     .notFound((c) => c.json({ error: "No such route.", code: "not_found" }, 404))
     .onError(replyWithFailure);
 }

@@ -4,7 +4,8 @@ import type { Overlay } from "@/lib/library/overlay";
 import { AppError } from "@/lib/model/errors";
 import type { SessionAction } from "@/lib/model/session";
 import { idsOf, type Located } from "@/lib/sources/mounts";
-import { mindsHolders, refusalOf } from "./policy";
+import type { SessionFacts } from "@/lib/sources/source";
+import { eraseRefusalOf, mindsHolders, refusalOf } from "./policy";
 
 declare const granted: unique symbol;
 
@@ -33,4 +34,24 @@ export function permit<Action extends SessionAction>(engine: Engine, action: Act
   });
   if (refusal) throw new AppError(refusal.code, refusal.error);
   return { mount, facts, ids, overlay } as Permit<Action>;
+}
+
+/** Whether a session is beyond restoring: erased here, or deleted by another program. */
+function isGone({ overlays }: Engine, facts: SessionFacts): boolean {
+  const { deleted } = overlays.of(idsOf(facts));
+  return deleted ? deleted === "erased" : facts.deleted === true;
+}
+
+/** Throws the refusal. `isInTrash`: the session, or the piece of it that is meant, has a Trash entry. */
+export function checkErasable(engine: Engine, facts: SessionFacts, { isInTrash }: { isInTrash: boolean }): void {
+  const parentId = facts.kind === "subagent" ? facts.parent?.id : undefined;
+  const parent = parentId === undefined ? undefined : engine.mounts.locate(parentId);
+  const refusal = eraseRefusalOf({
+    kind: facts.kind,
+    deleted: isGone(engine, facts),
+    turnRunning: idsOf(facts).some((id) => engine.runningTurns.has(id)),
+    isInTrash,
+    hasParent: parent !== undefined && !isGone(engine, parent.facts),
+  });
+  if (refusal) throw new AppError(refusal.code, refusal.error);
 }

@@ -22,6 +22,8 @@ const READ_ONLY_REASONS: Partial<Record<SessionKind, string>> = {
   foreign: "Threadkeep only reads the store that this session is in. Fork it to go on.",
 };
 
+const TURN_RUNNING: Failure = { code: "conflict", error: "A reply is being written in this session. Stop it first." };
+
 /** Whether the action must wait for another process that is working on the session. */
 export function mindsHolders(action: SessionAction): boolean {
   return action === "chat" || NEEDS_QUIET.includes(action);
@@ -41,13 +43,20 @@ export function refusalOf(action: SessionAction, standing: Standing): Failure | 
   if (standing.incomplete && (action === "delete" || REWRITES.includes(action))) {
     return { code: "unavailable", error: standing.incomplete };
   }
-  if (standing.turnRunning && (action === "delete" || NEEDS_QUIET.includes(action))) {
-    return { code: "conflict", error: "A reply is being written in this session. Stop it first." };
-  }
+  if (standing.turnRunning && (action === "delete" || NEEDS_QUIET.includes(action))) return TURN_RUNNING;
   if (standing.heldBy && mindsHolders(action)) {
     return { code: "conflict", error: standing.heldBy };
   }
   return undefined;
+}
+
+/** The last column of the table. What only the store can know, such as a lease, its eraser refuses. */
+export function eraseRefusalOf(standing: Standing & { isInTrash: boolean; hasParent: boolean }): Failure | undefined {
+  if (standing.turnRunning) return TURN_RUNNING;
+  if (standing.isInTrash) return undefined;
+  if (standing.deleted) return { code: "not_found", error: "This session was deleted, and is not in Trash." };
+  if (standing.kind !== "subagent") return { code: "conflict", error: "Only what is in Trash can be erased." };
+  return standing.hasParent ? { code: "bad_request", error: "A subagent is erased with its parent." } : undefined;
 }
 
 export function refusalsOf(standing: Standing): SessionSummary["refused"] {

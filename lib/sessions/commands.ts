@@ -3,6 +3,7 @@ import { command } from "@/lib/engine/command";
 import { LIMITS } from "@/lib/model/limits";
 import {
   archiveRequest,
+  count,
   forkRequest,
   pinRequest,
   renameRequest,
@@ -15,9 +16,12 @@ import { permit } from "@/lib/policy/guard";
 import { claim, create, duplicate, fork } from "./create";
 import { cut } from "./cut";
 import { deleteSession } from "./delete";
+import { erase } from "./erase";
+import { planErase } from "./erase-plan";
 import { mark, tidyTitle } from "./marks";
 import { restore } from "./restore";
 import { intactEntry } from "./trash-entries";
+import { listTrash, previewTrash } from "./trash-view";
 
 const setting = z
   .string()
@@ -33,6 +37,8 @@ const createRequest = z.object({
   profile: setting,
   project_id: setting,
 });
+
+const previewRequest = z.intersection(trashRequest, z.object({ offset: count.default(0), limit: count.default(50) }));
 
 export const sessionCommands = {
   pin: command(pinRequest, (engine, { session_id, pinned }) =>
@@ -68,4 +74,10 @@ export const sessionCommands = {
     deleteSession(engine, permit(engine, "delete", session_id)),
   ),
   restore: command(trashRequest, (engine, request) => restore(engine, intactEntry(engine, request))),
+  listTrash: command(z.object({}), listTrash),
+  previewTrash: command(previewRequest, (engine, request) =>
+    previewTrash(engine, intactEntry(engine, request), request.offset, Math.min(request.limit, LIMITS.pageMessages)),
+  ),
+  planErase: command(trashRequest, (engine, request) => planErase(engine, request).summary),
+  erase: command(trashRequest, erase),
 };

@@ -1,5 +1,6 @@
 /** The file in which Trash keeps what one clear or truncate removed. It holds none of the text that was kept. */
 import { hash } from "node:crypto";
+import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { eq } from "drizzle-orm";
 import { cuts } from "@/db/library/schema";
@@ -16,7 +17,7 @@ export interface Piece {
   undo: unknown;
 }
 
-export function piecesFolder({ options }: Engine): string {
+function piecesFolder({ options }: Engine): string {
   return join(options.dataDir, "trash", "pieces");
 }
 
@@ -44,6 +45,21 @@ export function readPiece(engine: Engine, trashId: string): Piece {
   } catch (error) {
     throw new AppError("unavailable", `${path} cannot be read. ${messageOf(error)}`);
   }
+}
+
+/** A piece that is damaged, or half erased, can still be erased. */
+export function readPieceIfSound(engine: Engine, trashId: string): Piece | undefined {
+  try {
+    return readPiece(engine, trashId);
+  } catch {
+    return undefined;
+  }
+}
+
+export function filesOfPiece(engine: Engine, trashId: string): string[] {
+  const folder = piecesFolder(engine);
+  const names = existsSync(folder) ? readdirSync(folder) : [];
+  return names.filter((name) => name.startsWith(`${trashId}.`)).map((name) => join(folder, name));
 }
 
 export function recordOf(engine: Engine, trashId: string, { undo }: Pick<Piece, "undo">): CutRecord {

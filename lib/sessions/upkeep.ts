@@ -1,6 +1,7 @@
 import type { Engine } from "@/lib/engine/engine";
 import { recover } from "@/lib/library/journal";
 import { toFailure } from "@/lib/model/errors";
+import { resumeErases } from "./erase";
 import { followSuccessions } from "./succession";
 
 /** Runs before the indexer starts, so that nothing half done is ever shown. */
@@ -8,6 +9,7 @@ export function startUpkeep(engine: Engine): void {
   followSuccessions(engine);
   try {
     recover(engine.library);
+    resumeErases(engine);
   } catch (error) {
     engine.warnings.set("recovery", `A change that was cut short could not be finished. ${toFailure(error).error}`);
   }

@@ -46,7 +46,7 @@ export function prefixed(name: string, source: Source): Source {
     eraser: eraser && {
       plan(id) {
         const plan = eraser.plan(inner(id));
-        return { ...plan, segmentIds: plan.segmentIds.map(outer), subagentIds: plan.subagentIds.map(outer) };
+        return plan && { ...plan, segmentIds: plan.segmentIds.map(outer), subagentIds: plan.subagentIds.map(outer) };
       },
       erase: (plan) =>
         eraser.erase({ ...plan, segmentIds: plan.segmentIds.map(inner), subagentIds: plan.subagentIds.map(inner) }),

@@ -62,20 +62,36 @@ export interface SessionWriter {
   /** Takes a session away from other programs. This source still describes and reads it. */
   trash(files: FileChanges, id: string): void;
   untrash(files: FileChanges, id: string): void;
+  /** After an erase: takes sessions that are gone out of the store's lists. */
+  forget(files: FileChanges, ids: string[]): void;
+  /** After a piece's erase: takes its messages out of every other file of the session that repeats them. */
+  purge(files: FileChanges, id: string, request: { removed: Message[]; cut: ReadonlySet<string>; stash: string }): void;
 }
 
 /** What erasing a session would remove from the agent's store. */
 export interface ErasePlan {
-  /** The session's segments and all subagents below it. */
+  /** The session's segments and all subagents below it. Both are empty for a piece. */
   segmentIds: string[];
   subagentIds: string[];
   messageCount: number;
   files: string[];
+  /** Ids that another session will answer to afterwards, so that no tombstone may stay on them. */
+  sharedIds?: string[];
+  /** The eraser's own, as JSON. It is stored, so it must hold no message text. */
+  context?: unknown;
 }
 
 export interface SessionEraser {
-  /** Changes nothing. Throws an `AppError` for everything that would make `erase` refuse. */
-  plan(id: string): ErasePlan;
-  /** Loads no transcript. Safe to repeat with the same plan after a crash. */
-  erase(plan: ErasePlan): void;
+  /**
+   * Changes nothing. Throws an `AppError` for everything that would make `erase` refuse.
+   * Undefined for a session that the store keeps, as one without an eraser does.
+   */
+  plan(id: string): ErasePlan | undefined;
+  /** As `plan`, for what one cut removed. `cut` is all that is cut from the session. */
+  planCut?(id: string, record: CutRecord, cut: ReadonlySet<string>): ErasePlan;
+  /**
+   * Loads no transcript. Safe to repeat with the same plan after a crash. If it throws, the entry can still be
+   * restored, unless a fingerprint has changed or `noteLoss` was called.
+   */
+  erase(plan: ErasePlan, noteLoss?: () => void): void;
 }

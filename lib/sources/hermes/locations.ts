@@ -31,6 +31,8 @@ export interface Layout {
   root: string;
   /** hermes-webui's state folders. The first is the one that it writes to. */
   webFolders: [string, ...string[]];
+  /** Where uploads are kept instead of in the state folder. */
+  attachments?: string;
   /** In Threadkeep's data folder, for the usual root only: web sessions made without Hermes, and deleted ones. */
   own?: { web: string; trash: string };
 }
@@ -41,9 +43,10 @@ export function layoutOf({ path: root, added, host, dataDir }: OpenOptions): Lay
 
   const own = { web: join(dataDir, "webui"), trash: join(dataDir, "trash") };
   const named = folderFrom(host, "HERMES_WEBUI_STATE_DIR");
-  if (named) return { root, webFolders: [named], own };
+  const attachments = folderFrom(host, "HERMES_WEBUI_ATTACHMENT_DIR");
+  if (named) return { root, webFolders: [named], attachments, own };
   const home = folderFrom(host, "HERMES_HOME") ?? root;
-  return { root, webFolders: home === root ? [usual] : [join(home, "webui"), usual], own };
+  return { root, webFolders: home === root ? [usual] : [join(home, "webui"), usual], attachments, own };
 }
 
 /** Each profile's home by its name, the default first. */

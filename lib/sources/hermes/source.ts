@@ -1,6 +1,7 @@
 /** Hermes: the agent's `state.db` in each profile, and the sidecars of hermes-webui. */
 import { join } from "node:path";
 import type { OpenOptions, Source, SourceKind } from "../source";
+import { eraserFor } from "./erasing/eraser";
 import { factsOf } from "./facts";
 import { holderOf } from "./holders";
 import { HermesHome } from "./home";
@@ -32,6 +33,7 @@ function openHermes(options: OpenOptions): Source {
     hasChanged: () => home.hasChanged(),
     problems: () => home.problems.list(),
     writer: options.added ? undefined : writerFor(home),
+    eraser: options.added ? undefined : eraserFor(home),
     close: () => home.close(),
   };
 }

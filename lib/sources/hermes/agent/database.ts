@@ -5,7 +5,7 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import Database from "better-sqlite3";
-import { type AppError, messageOf, systemCodeOf } from "@/lib/model/errors";
+import { type AppError, isAppError, messageOf, systemCodeOf } from "@/lib/model/errors";
 import type { Problems } from "../../problems";
 import { type MessageRow, prepareQueries, type Queries, type RowMark, type SessionRow } from "./queries";
 import { Tallies, type Tally } from "./tallies";
@@ -117,6 +117,11 @@ export class AgentDatabase {
     return this.ask(({ queries }) => queries.children.all(id)) ?? [];
   }
 
+  /** Rows that name their parent only by a marker. */
+  unlinkedDelegates(): SessionRow[] {
+    return this.ask(({ queries }) => queries.unlinked.all()) ?? [];
+  }
+
   tally(id: string): Readonly<Tally> | undefined {
     return this.connection?.tallies.of(id);
   }
@@ -195,7 +200,7 @@ export class AgentDatabase {
     try {
       return work(this.connection);
     } catch (error) {
-      throw this.problems.note(this.path, reasonFor(error));
+      throw isAppError(error) ? error : this.problems.note(this.path, reasonFor(error));
     }
   }
 

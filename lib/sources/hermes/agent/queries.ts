@@ -104,6 +104,9 @@ export function prepareQueries(sqlite: Database) {
     sessionIds: plucked<[], string>(`SELECT id FROM ${sessions}`),
     session: sqlite.prepare<[string], SessionRow>(`SELECT * FROM ${sessions} WHERE id = ?`),
     children: sqlite.prepare<[string], SessionRow>(`SELECT * FROM ${sessions} WHERE parent_session_id = ?`),
+    unlinked: sqlite.prepare<[], SessionRow>(
+      `SELECT * FROM ${sessions} WHERE parent_session_id IS NULL AND instr(model_config, '_delegate_from')`,
+    ),
 
     /** Absent in the oldest stores, where it would scan the whole table for each session. */
     messageIds: hasSessionIndex(sqlite)

@@ -21,7 +21,7 @@ const checkpointSchema = z.object({
   lastActiveId: z.number().optional(),
   /** How many messages they gave. */
   position: z.number(),
-  /** The counters that the agent raises when it edits rows in place. */
+  /** Whose rows they were, and the counters that the agent raises when it edits them in place. */
   edits: z.string(),
   turn: z.enum(["running", "done", "failed", "interrupted"]).optional(),
 });
@@ -76,7 +76,7 @@ export function readChunk(session: StoredSession, { checkpoint, cut }: ReadOptio
   const row = database?.session(tip.id);
   const rowIds = segments.map(({ id, mark }) => (mark && database?.messageIds(id)) || []);
   const ids = rowIds.flat();
-  const edits = `${tip.id} ${row?.transcript_revision} ${row?.rewind_count}`;
+  const edits = `${database?.profile} ${tip.id} ${row?.started_at} ${row?.transcript_revision} ${row?.rewind_count}`;
 
   if (database && !sidecar) {
     const stored = checkpointSchema.safeParse(tryParseJson(checkpoint)).data;

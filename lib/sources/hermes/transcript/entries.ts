@@ -18,7 +18,7 @@ export interface Entry {
 }
 
 /** Equal for the copies of one message in the two stores, which differ in spacing and in how images are kept. */
-export function signatureOf(entry: Entry): string {
+export function signatureOf(entry: Pick<Entry, "message" | "signature">): string {
   if (entry.signature === undefined) {
     const { message } = entry;
     const calls = (message.tool_calls ?? []).map((call) => `\0${call.function.name}\0${call.function.arguments}`);

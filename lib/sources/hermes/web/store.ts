@@ -68,6 +68,11 @@ export class WebStore implements WebView {
     return this.live.map((folder) => folder.projects()?.get(id)).find(Boolean);
   }
 
+  /** Every sidecar, each id once. */
+  sidecars(): Sidecar[] {
+    return [...new Set(this.all.flatMap((folder) => folder.ids()))].flatMap((id) => this.sidecar(id) ?? []);
+  }
+
   /** Lists the folders once, so that a scan looks only for files that are there. */
   survey(): WebView & { ids: string[]; activeAt(id: string): number } {
     this.continuations = undefined;
@@ -89,7 +94,7 @@ export class WebStore implements WebView {
   continuationOf(id: string): string | undefined {
     const stamp = this.all.map((folder) => statOf(folder.sessionsPath)?.mtimeMs).join();
     if (this.continuations?.stamp !== stamp) {
-      const sidecars = this.all.flatMap((folder) => folder.ids()).flatMap((each) => this.sidecar(each) ?? []);
+      const sidecars = this.sidecars();
       sidecars.sort((a, b) => (a.head?.createdAt ?? 0) - (b.head?.createdAt ?? 0) || a.id.localeCompare(b.id));
       const byParent = new Map(sidecars.map((sidecar) => [snapshotParentOf(sidecar) ?? "", sidecar]));
       this.continuations = { stamp, byParent };

@@ -3,7 +3,6 @@
  * too, and given a watermark, so that hermes-webui shows the same.
  */
 import { hash, randomUUID } from "node:crypto";
-import { z } from "zod";
 import { now } from "@/lib/model/time";
 import { asFields, asNumber } from "../../fields";
 import type { FileChanges } from "../../file-changes";
@@ -14,23 +13,9 @@ import { type Entry, identityOf, signatureOf } from "../transcript/entries";
 import { loadTranscript, storedEntries, watermarkKey } from "../transcript/whole";
 import { editIndexRow } from "./bookkeeping";
 import { claimedFile } from "./creating";
+import { type SidecarUndo, stashedBackup, stashedContext, undoOf } from "./cut-record";
+import { ObjectText } from "./json-text";
 import { messageText, SidecarFile } from "./sidecar-file";
-
-const undoSchema = z.array(
-  z.object({
-    id: z.string(),
-    path: z.string(),
-    /** The items that were taken off the end of each list. */
-    tails: z.record(z.string(), z.array(z.string())),
-    /** The text of each value that was replaced, before and after. */
-    fields: z.record(z.string(), z.object({ before: z.string().optional(), after: z.string().optional() })),
-    /** Set if the cut made this sidecar: a hash of it. */
-    made: z.string().optional(),
-  }),
-);
-export type SidecarUndo = z.output<typeof undoSchema>[number];
-export const undosOf = (record: CutRecord) => undoSchema.parse(record.undo);
-export const stashedBackup = (stash: string, id: string) => `${stash}.${id}.bak`;
 
 const NO_PENDING_TURN = {
   active_stream_id: null,
@@ -57,7 +42,7 @@ function keptContext(context: string[], last: Entry | undefined): number {
 }
 
 /** The newest sidecar also takes in the kept messages that only the database has, which its watermark would hide. */
-function shorten(file: SidecarFile, kept: Entry[], isTip: boolean): SidecarUndo["tails"] {
+function shorten(file: SidecarFile, kept: Entry[], isTip: boolean, stash: string): SidecarUndo["tails"] {
   const stored = file.items("messages");
   const messages: string[] = [];
   let end = 0;
@@ -75,12 +60,13 @@ function shorten(file: SidecarFile, kept: Entry[], isTip: boolean): SidecarUndo[
   const contextLength = keptContext(context, kept.at(-1));
   const keptCalls = calls.filter((item) => !isRemovedCall(item));
   if (calls.length > 0) file.setItems("tool_calls", keptCalls);
-  if (context.length > 0) file.setItems("context_messages", context.slice(0, contextLength));
-  return {
-    messages: stored.slice(end),
-    tool_calls: calls.filter(isRemovedCall),
-    context_messages: context.slice(contextLength),
-  };
+  if (contextLength < context.length) {
+    const aside = new ObjectText("{}", 0);
+    aside.setItems("context_messages", context.slice(contextLength));
+    file.files.write(stashedContext(stash, file.id), aside.toString());
+    file.setItems("context_messages", context.slice(0, contextLength));
+  }
+  return { messages: stored.slice(end), tool_calls: calls.filter(isRemovedCall) };
 }
 
 function markersFor(file: SidecarFile, kept: Entry[], generation: string): Record<string, unknown> {
@@ -121,14 +107,14 @@ export function cutSession(
 
   const generation = newGeneration();
   const messagesOf = (list: Entry[]) => list.map((entry) => entry.message);
-  const undo: SidecarUndo[] = [];
+  const sidecars: SidecarUndo[] = [];
   const claimed = session.tip.sidecar
     ? undefined
     : claimedFile(home, files, session, { marks, messages: messagesOf(kept) });
   for (const file of claimed ? [...opened, claimed] : opened) {
-    const tails = file === claimed ? {} : shorten(file, kept, file.id === session.tip.id);
+    const tails = file === claimed ? {} : shorten(file, kept, file.id === session.tip.id, stash);
     const fields = replaceFields(file, markersFor(file, kept, generation));
-    undo.push({
+    sidecars.push({
       id: file.id,
       path: file.path,
       tails,
@@ -140,23 +126,24 @@ export function cutSession(
   }
 
   // What hermes-webui's watermark hid must stay hidden, now that this one replaces it.
-  const keys = [...removed, ...belowWatermark].flatMap((entry) => entry.keys);
+  const inherited = belowWatermark.flatMap((entry) => entry.keys);
   return {
-    keys: [...new Set([watermarkKey(generation), ...keys])],
-    undo,
+    keys: [...new Set([watermarkKey(generation), ...inherited, ...removed.flatMap((entry) => entry.keys)])],
+    undo: { sidecars, inherited },
     stash,
     kept: messagesOf(kept),
     removed: messagesOf(removed),
   };
 }
 
-function lengthen(file: SidecarFile, { tails, fields }: SidecarUndo): void {
+function lengthen(file: SidecarFile, { tails, fields }: SidecarUndo, stash: string): void {
+  const context = new ObjectText(file.files.read(stashedContext(stash, file.id)) ?? "{}", 0).items("context_messages");
   // A hermes-webui that had the session loaded may have saved all of it again.
   const [first] = (tails.messages ?? []).flatMap(entriesIn);
   const isStillCut = file.text("intentional_shrink_generation") === fields.intentional_shrink_generation?.after;
   const isFirst = (item: string) => first && entriesIn(item).some((entry) => identityOf(entry) === identityOf(first));
   if (isStillCut || !file.items("messages").some(isFirst)) {
-    for (const [key, tail] of Object.entries(tails)) {
+    for (const [key, tail] of Object.entries({ ...tails, context_messages: context })) {
       if (tail.length > 0) file.setItems(key, [...file.items(key), ...tail]);
     }
     file.setMessages(file.items("messages"));
@@ -168,7 +155,7 @@ function lengthen(file: SidecarFile, { tails, fields }: SidecarUndo): void {
 }
 
 export function uncutSession(files: FileChanges, session: StoredSession, record: CutRecord): void {
-  for (const undo of undosOf(record)) {
+  for (const undo of undoOf(record).sidecars) {
     const sidecar = session.segments.find((segment) => segment.id === undo.id)?.sidecar;
     if (!sidecar) continue;
     if (undo.made && undo.made === digestOf(files.read(sidecar.path))) {
@@ -176,18 +163,19 @@ export function uncutSession(files: FileChanges, session: StoredSession, record:
       editIndexRow(files, sidecar.folder, undo.id, () => undefined);
     } else {
       const file = SidecarFile.open(files, sidecar.folder, undo.id);
-      lengthen(file, undo);
+      lengthen(file, undo, record.stash);
       file.save();
     }
     const backup = `${sidecar.path}.bak`;
     if (!files.exists(backup)) files.move(stashedBackup(record.stash, undo.id), backup);
   }
-  releaseBackups(files, record);
+  releaseCut(files, record);
 }
 
 /** A backup can be the only copy of some text. It goes back under a name that hermes-webui never restores from. */
-export function releaseBackups(files: FileChanges, record: CutRecord): void {
-  for (const { id, path } of undosOf(record)) {
+export function releaseCut(files: FileChanges, record: CutRecord): void {
+  for (const { id, path } of undoOf(record).sidecars) {
+    files.remove(stashedContext(record.stash, id));
     files.move(stashedBackup(record.stash, id), `${path}.bak.${newGeneration()}`);
   }
 }

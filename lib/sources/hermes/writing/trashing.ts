@@ -20,13 +20,19 @@ function moveAside(files: FileChanges, from: string, backup: string): void {
   files.move(from, files.exists(backup) ? `${backup}.${randomUUID()}` : backup);
 }
 
+/** Tells hermes-webui that sessions are deleted. Where it has no folder, the library's tombstone is enough. */
+export function unlist(home: HermesHome, files: FileChanges, ids: string[]): void {
+  for (const folder of home.web.live.filter(({ sessionsPath }) => existsSync(sessionsPath))) {
+    setTombstones(files, folder, ids.filter(isSidecarId), true);
+    for (const id of ids) if (folder.index()?.has(id) !== false) editIndexRow(files, folder, id, () => undefined);
+  }
+}
+
 export function trashSession(home: HermesHome, files: FileChanges, session: StoredSession): void {
   const { trash, live } = home.web;
   if (!trash) return;
   const ids = idsWithFiles(session);
-  // Without its folder there is no hermes-webui to tell, and the library's tombstone is enough.
-  const folders = live.filter((folder) => existsSync(folder.sessionsPath));
-  for (const folder of folders) {
+  for (const folder of live) {
     for (const id of ids) {
       const [from, to] = [folder.sidecarPath(id), trash.sidecarPath(id)];
       moveAside(files, `${from}.bak`, `${to}.bak`);
@@ -34,10 +40,7 @@ export function trashSession(home: HermesHome, files: FileChanges, session: Stor
       else files.move(from, to);
     }
   }
-  for (const folder of folders) {
-    setTombstones(files, folder, ids, true);
-    for (const id of ids) editIndexRow(files, folder, id, () => undefined);
-  }
+  unlist(home, files, ids);
 }
 
 /** Another program has saved the session again while it was in Trash. Its file stays, and gains what it lacks. */

@@ -2,9 +2,10 @@ import { AppError } from "@/lib/model/errors";
 import type { SessionWriter } from "../../writer";
 import type { HermesHome } from "../home";
 import { createSession, tipFile } from "./creating";
-import { cutSession, releaseBackups, uncutSession } from "./cutting";
+import { cutSession, releaseCut, uncutSession } from "./cutting";
+import { purgeCopies } from "./purging";
 import { SidecarFile } from "./sidecar-file";
-import { trashSession, untrashSession } from "./trashing";
+import { trashSession, unlist, untrashSession } from "./trashing";
 
 export function writerFor(home: HermesHome): SessionWriter {
   return {
@@ -30,8 +31,10 @@ export function writerFor(home: HermesHome): SessionWriter {
 
     cut: (files, id, request) => cutSession(home, files, home.require(id), request),
     uncut: (files, id, record) => uncutSession(files, home.require(id), record),
-    releaseCut: releaseBackups,
+    releaseCut,
     trash: (files, id) => trashSession(home, files, home.require(id)),
     untrash: (files, id) => untrashSession(home, files, home.require(id)),
+    forget: (files, ids) => unlist(home, files, ids),
+    purge: (files, id, request) => purgeCopies(home, files, home.require(id), request),
   };
 }

@@ -1,0 +1,129 @@
+/**
+ * Erase is the one change that cannot be undone. Its plan is written to the Trash entry first, so that it is finished
+ * after a crash, and the entry goes last, when no text is left in the sources, the catalog or the library.
+ */
+import { rmSync } from "node:fs";
+import { eq, inArray, isNotNull } from "drizzle-orm";
+import { cuts, marks, tombstones, trash } from "@/db/library/schema";
+import type { Engine } from "@/lib/engine/engine";
+import { change, recover } from "@/lib/library/journal";
+import { AppError } from "@/lib/model/errors";
+import type { EraseSummary } from "@/lib/model/trash";
+import { idsOf } from "@/lib/sources/mounts";
+import type { ErasePlan } from "@/lib/sources/writer";
+import { type Erasure, piecesOf, planErase } from "./erase-plan";
+import { filesOfPiece, readPieceIfSound, stashOf } from "./pieces";
+import type { TrashRequest } from "./trash-entries";
+
+const doomedIds = (plan: ErasePlan) => [...plan.segmentIds, ...plan.subagentIds];
+
+function eraseInSource({ mounts }: Engine, { plan }: Erasure, noteLoss?: () => void): void {
+  if (plan.source === null) return;
+  const eraser = mounts.named(plan.source)?.source.eraser;
+  if (!eraser) throw new AppError("unavailable", `The source "${plan.source}" is switched off.`);
+  eraser.erase(plan, noteLoss);
+}
+
+function dropSession(engine: Engine, { entry, plan }: Erasure): string[] {
+  const { library, mounts } = engine;
+  const ids = doomedIds(plan);
+  const buried = ids.filter((id) => !plan.sharedIds?.includes(id));
+  const writer = plan.source === null ? undefined : mounts.named(plan.source)?.source.writer;
+  change(library, ({ files }) => writer?.forget(files, buried));
+
+  const pieceIds = piecesOf(engine, ids).map((piece) => piece.id);
+  for (const path of pieceIds.flatMap((id) => filesOfPiece(engine, id))) rmSync(path, { force: true });
+  library.$client.transaction(() => {
+    library.delete(trash).where(inArray(trash.id, pieceIds)).run();
+    library.delete(marks).where(inArray(marks.sessionId, ids)).run();
+    library.delete(cuts).where(inArray(cuts.sessionId, ids)).run();
+    library.delete(tombstones).where(inArray(tombstones.sessionId, ids)).run();
+    library.update(tombstones).set({ trashId: null }).where(eq(tombstones.trashId, entry.id)).run();
+    // These stay for ever: the agent may have its own copy, and hermes-webui may write a sidecar back.
+    for (const sessionId of buried) library.insert(tombstones).values({ sessionId }).run();
+  })();
+  engine.events.emit("erased", ids);
+  return ids;
+}
+
+/** Its cut stays in force, for the same reason as a tombstone does. */
+function dropPiece(engine: Engine, { entry }: Erasure): string[] {
+  const located = engine.mounts.locate(entry.sessionId);
+  const removed = readPieceIfSound(engine, entry.id)?.messages;
+  if (located && removed) {
+    const request = { removed, cut: engine.overlays.cutKeys(idsOf(located.facts)), stash: stashOf(engine, entry.id) };
+    change(engine.library, ({ files }) => located.mount.source.writer?.purge(files, located.facts.id, request));
+  }
+  for (const path of filesOfPiece(engine, entry.id)) rmSync(path, { force: true });
+  return [entry.sessionId];
+}
+
+function finish(engine: Engine, erasure: Erasure): void {
+  const { library, indexer } = engine;
+  const own = eq(trash.id, erasure.entry.id);
+  const ids = erasure.entry.kind === "session" ? dropSession(engine, erasure) : dropPiece(engine, erasure);
+  for (const id of ids) indexer.sync(id);
+  indexer.scrub();
+
+  library.update(trash).set({ title: "" }).where(own).run();
+  library.$client.pragma("wal_checkpoint(TRUNCATE)");
+  library.delete(trash).where(own).run();
+}
+
+/** Undefined where the source cannot say. */
+function stateInSource({ mounts }: Engine, { entry, plan }: Erasure): string | undefined {
+  try {
+    return [entry.sessionId, ...doomedIds(plan)].map((id) => mounts.locate(id)?.facts.fingerprint).join();
+  } catch {
+    return undefined;
+  }
+}
+
+function begin(engine: Engine, erasure: Erasure): void {
+  const { library } = engine;
+  const { entry, plan, isInTrash } = erasure;
+  const own = eq(trash.id, entry.id);
+  const before = stateInSource(engine, erasure);
+  library
+    .insert(trash)
+    .values({ ...entry, erasing: plan })
+    .onConflictDoUpdate({ target: trash.id, set: { erasing: plan } })
+    .run();
+  let isWhole = before !== undefined;
+  try {
+    eraseInSource(engine, erasure, () => {
+      isWhole = false;
+    });
+  } catch (error) {
+    // A store that refused outright has lost nothing, so the entry can still be restored.
+    if (isWhole && before === stateInSource(engine, erasure)) {
+      if (isInTrash) library.update(trash).set({ erasing: null }).where(own).run();
+      else library.delete(trash).where(own).run();
+    }
+    throw error;
+  }
+}
+
+export function erase(engine: Engine, request: TrashRequest): EraseSummary {
+  recover(engine.library);
+  const erasure = planErase(engine, request);
+  if (erasure.entry.erasing) eraseInSource(engine, erasure);
+  else begin(engine, erasure);
+  finish(engine, erasure);
+  engine.warnings.delete("recovery");
+  engine.announceStatus();
+  return erasure.summary;
+}
+
+/** Finishes the erases that a crash cut short. One that fails does not hold up the others. */
+export function resumeErases(engine: Engine): void {
+  const failures: unknown[] = [];
+  for (const { id } of engine.library.select().from(trash).where(isNotNull(trash.erasing)).all()) {
+    try {
+      erase(engine, { trash_id: id });
+    } catch (error) {
+      failures.push(error);
+    }
+  }
+  if (failures.length > 0) throw failures[0];
+}

@@ -1,0 +1,55 @@
+/** What the Trash page shows. */
+import { desc } from "drizzle-orm";
+import { trash } from "@/db/library/schema";
+import { messagesOf } from "@/lib/catalog/message-rows";
+import { shortened } from "@/lib/catalog/paging";
+import { descendantsOf, rowById } from "@/lib/catalog/session-rows";
+import type { Engine } from "@/lib/engine/engine";
+import { isAppError } from "@/lib/model/errors";
+import type { TrashEntry, TrashPreview } from "@/lib/model/trash";
+import { type Piece, readPiece } from "./pieces";
+import { permitInPlace } from "./restore";
+import type { TrashRow } from "./trash-entries";
+
+/** The latest first. */
+export function listTrash({ library, catalog }: Engine): TrashEntry[] {
+  const entries = library.select().from(trash).orderBy(desc(trash.createdAt)).all();
+  return entries.map((entry) => {
+    const row = rowById(catalog, entry.sessionId);
+    const deleted = entry.kind === "session" ? row : undefined;
+    return {
+      trash_id: entry.id,
+      kind: entry.kind,
+      session_id: row?.id ?? entry.sessionId,
+      title: entry.title,
+      agent: row?.agent ?? null,
+      message_count: entry.messageCount,
+      new_message_count: Math.max(0, (deleted?.digest?.count ?? 0) - entry.messageCount),
+      subagent_count: deleted ? descendantsOf(catalog, deleted).length : 0,
+      deleted_at: entry.createdAt,
+      erasing: entry.erasing !== null,
+    };
+  });
+}
+
+function hasMovedOn(engine: Engine, entry: TrashRow, piece: Piece): boolean {
+  try {
+    return !permitInPlace(engine, entry, piece);
+  } catch (error) {
+    // A turn is under way in it.
+    if (isAppError(error) && error.code === "conflict") return true;
+    throw error;
+  }
+}
+
+export function previewTrash(engine: Engine, entry: TrashRow, offset: number, limit: number): TrashPreview {
+  if (entry.kind === "piece") {
+    const piece = readPiece(engine, entry.id);
+    const messages = piece.messages.slice(offset, offset + limit).map(shortened);
+    return { messages, offset, total: piece.messages.length, restores_as_fork: hasMovedOn(engine, entry, piece) };
+  }
+  const row = engine.indexer.sync(entry.sessionId);
+  const total = row?.messageCount ?? 0;
+  const messages = row ? messagesOf(engine.catalog, row, Math.min(offset, total), Math.min(offset + limit, total)) : [];
+  return { messages: messages.map(shortened), offset, total, restores_as_fork: false };
+}
