@@ -1,0 +1,56 @@
+/** A file's bytes, a block at a time. A `.zst` file is unpacked on the way, and offsets count unpacked bytes. */
+import { closeSync, openSync, readSync, statSync } from "node:fs";
+import { Decompress } from "fzstd";
+import { AppError } from "@/lib/model/errors";
+
+/** Blocks start small, because many readers want only the first lines. */
+const BLOCK_BYTES = { first: 2 ** 14, largest: 2 ** 20 };
+/** A few packed bytes can stand for very many, so they are fed in small doses. */
+const PACKED_DOSE_BYTES = 2 ** 12;
+
+export const isPacked = (path: string) => path.endsWith(".zst");
+
+export function* storedBlocks(path: string, from: number): Generator<Buffer, void> {
+  // Opening a pipe would block for ever.
+  if (!statSync(path).isFile()) throw new AppError("bad_request", "It is not a file.");
+  const file = openSync(path, "r");
+  try {
+    for (let offset = from, size = BLOCK_BYTES.first; ; size = Math.min(size * 4, BLOCK_BYTES.largest)) {
+      const block = Buffer.allocUnsafe(size);
+      const length = readSync(file, block, 0, size, offset);
+      if (length === 0) return;
+      offset += length;
+      yield block.subarray(0, length);
+    }
+  } finally {
+    closeSync(file);
+  }
+}
+
+export function* unpackedBlocks(packed: Iterable<Uint8Array>): Generator<Buffer, void> {
+  const ready: Buffer[] = [];
+  const stream = new Decompress((block) => ready.push(Buffer.from(block)));
+  function feed(dose: Uint8Array, isLast: boolean): Buffer[] {
+    try {
+      stream.push(dose, isLast);
+    } catch {
+      throw new AppError("bad_request", "Its compressed data is damaged or cut short.");
+    }
+    return ready.splice(0);
+  }
+  for (const block of packed) {
+    for (let at = 0; at < block.length; at += PACKED_DOSE_BYTES) {
+      yield* feed(block.subarray(at, at + PACKED_DOSE_BYTES), false);
+    }
+  }
+  yield* feed(new Uint8Array(), true);
+}
+
+export function* blocksOf(path: string, from = 0): Generator<Buffer, void> {
+  if (!isPacked(path)) return yield* storedBlocks(path, from);
+  let toSkip = from;
+  for (const block of unpackedBlocks(storedBlocks(path, 0))) {
+    if (block.length > toSkip) yield block.subarray(toSkip);
+    toSkip = Math.max(0, toSkip - block.length);
+  }
+}

@@ -1,0 +1,100 @@
+/** The messages that a parser has made of a stretch of lines, and the places from which it could start again. */
+import type { Divider, Message } from "@/lib/model/message";
+
+/** All that a parser needs to go on from a line. It is stored, so `state` holds no message text. */
+export interface Place<State> {
+  offset: number;
+  /** Of the next message. */
+  position: number;
+  state: State;
+  /** Waits for the next message. */
+  divider?: Divider;
+}
+
+const DIVIDER_CHARS = 300;
+
+/** A message has room for one divider. A gap gives way to the other kinds, but is still mentioned. */
+function joined(first: Divider | undefined, second: Divider): Divider {
+  if (!first?.text) return first && second.kind === "gap" ? { ...second, kind: first.kind } : second;
+  const isSaid = !second.text || first.text.includes(second.text) || first.text.length > DIVIDER_CHARS;
+  const text = isSaid ? first.text : `${first.text} ${second.text}`;
+  return { kind: first.kind === "gap" ? second.kind : first.kind, text };
+}
+
+export class Draft<State extends object> {
+  /** Copied shallowly at each line: replace a list or an object in it rather than changing it. */
+  readonly state: State;
+  readonly messages: Message[] = [];
+  private divider?: Divider;
+  private line: Place<State>;
+  /** Lines that began a message, in order, without those that a later line reached back across. */
+  private readonly places: Place<State>[];
+  private openFrom = Number.POSITIVE_INFINITY;
+
+  constructor(
+    private readonly start: Place<State>,
+    private readonly compactedUntil: number,
+  ) {
+    this.state = { ...start.state };
+    this.divider = start.divider;
+    this.line = start;
+    this.places = [start];
+  }
+
+  /** Of the line being parsed. */
+  get offset(): number {
+    return this.line.offset;
+  }
+
+  /** Of the next message. */
+  get position(): number {
+    return this.start.position + this.messages.length;
+  }
+
+  /** Where the next read starts: at the last message that may still change, since that must be made again. */
+  get resumePlace(): Place<State> {
+    return this.places.findLast((place) => place.position <= this.openFrom) ?? this.start;
+  }
+
+  beginLine(offset: number): void {
+    if (offset === this.line.offset) return;
+    this.line = { offset, position: this.position, state: { ...this.state }, divider: this.divider };
+  }
+
+  add(message: Message): void {
+    if (this.divider) message.divider = this.divider;
+    if (this.line.offset < this.compactedUntil) message.compacted = true;
+    this.divider = undefined;
+    if (this.places.at(-1) !== this.line) this.places.push(this.line);
+    this.messages.push(message);
+  }
+
+  /** Says that this line changes the message at `position`, so that no read starts between the two. */
+  revisit(position: number): void {
+    while ((this.places.at(-1)?.position ?? 0) > position) this.places.pop();
+  }
+
+  /** Says that lines yet to be written may change the messages from `position` on. The last one always may. */
+  keepOpenFrom(position: number): void {
+    this.openFrom = position;
+  }
+
+  /** Drawn before the next message. */
+  divide(divider: Divider): void {
+    this.divider = joined(this.divider, divider);
+  }
+
+  markUnknown(kind: unknown): void {
+    const name = typeof kind === "string" && /^[\w.:-]{1,40}$/.test(kind) ? ` (${kind})` : "";
+    this.divide({ kind: "gap", text: `An entry of an unknown kind${name} was skipped.` });
+  }
+
+  /** At the end of the file, a divider that still waits goes after the last message. */
+  finish(): Message[] {
+    const last = this.messages.at(-1);
+    if (!this.divider) return this.messages;
+    if (last && !last.divider) last.divider = { ...this.divider, after: true };
+    else if (last?.divider) last.divider = joined(last.divider, this.divider);
+    return this.messages;
+  }
+}
