@@ -6,10 +6,10 @@ import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import Database from "better-sqlite3";
-import writeFileAtomic from "write-file-atomic";
 import { z } from "zod";
 import { AppError, messageOf, systemCodeOf } from "@/lib/model/errors";
 import { packageRoot } from "@/lib/package-root";
+import { replaceFile } from "@/lib/replace-file";
 import { makePrivateFolder } from "@/lib/settings/data-folder";
 
 const RETRY_MS = 50;
@@ -51,7 +51,7 @@ function tryToOwn(dataDir: string): Ownership | undefined {
   const withdraw = () => rmSync(addressPath(dataDir), { force: true });
   withdraw();
   return {
-    announce: (address) => writeFileAtomic.sync(addressPath(dataDir), JSON.stringify(address), { mode: 0o600 }),
+    announce: (address) => replaceFile(addressPath(dataDir), JSON.stringify(address)),
     release() {
       withdraw();
       lock.close();

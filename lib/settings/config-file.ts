@@ -1,9 +1,9 @@
 /** `config.json` in the data folder. Each feature reads its own keys with its own schema. */
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import writeFileAtomic from "write-file-atomic";
 import { z } from "zod";
 import { AppError, messageOf, systemCodeOf } from "@/lib/model/errors";
+import { replaceFile } from "@/lib/replace-file";
 
 function configPath(dataDir: string): string {
   return join(dataDir, "config.json");
@@ -23,5 +23,5 @@ export function readConfig<Schema extends z.ZodType>(dataDir: string, schema: Sc
 /** Replaces the given top-level keys and keeps all others. */
 export function updateConfig(dataDir: string, keys: Record<string, unknown>): void {
   const config = { ...readConfig(dataDir, z.looseObject({})), ...keys };
-  writeFileAtomic.sync(configPath(dataDir), `${JSON.stringify(config, null, 2)}\n`, { mode: 0o600 });
+  replaceFile(configPath(dataDir), `${JSON.stringify(config, null, 2)}\n`);
 }

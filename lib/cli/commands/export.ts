@@ -1,5 +1,5 @@
 import { Command, Option } from "commander";
-import writeFileAtomic from "write-file-atomic";
+import { replaceFile } from "@/lib/replace-file";
 import { withIndexedClient } from "../indexing";
 import type { JsonFlag } from "../options";
 import { print, remark } from "../output";
@@ -21,7 +21,7 @@ export const exportSession = new Command("export")
       return response.text();
     });
     if (output) {
-      await writeFileAtomic(output, text);
+      replaceFile(output, text);
       remark(`Wrote ${output}`);
     } else if (process.stdout.isTTY) {
       print(text);

@@ -2,10 +2,10 @@
 import { createHash, createHmac, randomBytes, timingSafeEqual } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import writeFileAtomic from "write-file-atomic";
 import { z } from "zod";
 import { AppError } from "@/lib/model/errors";
 import { now } from "@/lib/model/time";
+import { replaceFile } from "@/lib/replace-file";
 
 export const LOGIN_SECONDS = 30 * 24 * 60 * 60;
 const MOST_LOGINS = 200;
@@ -74,6 +74,6 @@ export class Logins {
   private save(): void {
     const live = [...this.expiries].filter(([, expiry]) => expiry > now()).slice(-MOST_LOGINS);
     this.expiries = new Map(live);
-    writeFileAtomic.sync(this.path, JSON.stringify(live), { mode: 0o600 });
+    replaceFile(this.path, JSON.stringify(live));
   }
 }
