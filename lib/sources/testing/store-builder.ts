@@ -1,0 +1,30 @@
+/** What a source supplies to run the suite that all sources share: a way to write its store as its agent would. */
+
+/** A prompt, perhaps one shell command with its output, and the answer. */
+export interface Turn {
+  prompt: string;
+  shell?: { command: string; output: string };
+  answer: string;
+}
+
+/**
+ * Every call writes at once, with times later than those of the call before.
+ * Ids are those of the API, so with the source's prefix.
+ */
+export interface StoreBuilder {
+  /** The folder that `--source KIND=PATH` would name. */
+  root: string;
+  /** A new session without a title, so that it is named after its prompt. Returns its id. */
+  start(turn: Turn): string;
+  append(id: string, turn: Turn): void;
+  /** Adds a call that hands `turn.prompt` to a subagent, that subagent, and its result. Returns the subagent's id. */
+  delegate(id: string, turn: Turn): string;
+  /** As the agent does when it deletes a session for good. */
+  remove(id: string): void;
+  /** The JSON or JSONL files that hold this session and no other. The suite re-encodes and damages them. */
+  files(id: string): string[];
+  close?(): void;
+}
+
+/** Builds the store in its usual place under a user's home folder. */
+export type OpenBuilder = (home: string) => StoreBuilder;
