@@ -8,19 +8,30 @@ export interface Hit {
   matcher: Matcher;
 }
 
-interface TranscriptState {
-  session: SessionDetail;
+interface Reading {
+  /** Who the replies are from. */
+  agent: string;
+  /** Absent where messages are shown apart from any open session, as in Trash. */
+  session?: SessionDetail;
   hit?: Hit;
   /** What the reader has opened. It outlives the rows, which exist only near the screen. */
   folds: Map<string, boolean>;
 }
 
-export const TranscriptContext = createContext<TranscriptState | undefined>(undefined);
+export const TranscriptContext = createContext<Reading | undefined>(undefined);
 
-export function useTranscript(): TranscriptState {
-  const state = use(TranscriptContext);
-  if (!state) throw new Error("useTranscript needs a Transcript above it.");
-  return state;
+/** For what draws a message, wherever that is. */
+export function useReading(): Reading {
+  const reading = use(TranscriptContext);
+  if (!reading) throw new Error("useReading needs a TranscriptContext above it.");
+  return reading;
+}
+
+/** For what exists only in the transcript of an open session. */
+export function useTranscript(): { session: SessionDetail } {
+  const { session } = useReading();
+  if (!session) throw new Error("useTranscript needs a Transcript above it.");
+  return { session };
 }
 
 /** Whether the reader was sent to the message at `position` for words that are in one of these texts. */
@@ -33,7 +44,7 @@ export function useFold(
   key: string,
   { holdsHit = false, startsOpen = false } = {},
 ): [open: boolean, toggle: () => void] {
-  const { folds, hit } = useTranscript();
+  const { folds, hit } = useReading();
   const [open, setOpen] = useState(holdsHit || (folds.get(key) ?? startsOpen));
 
   function change(next: boolean) {

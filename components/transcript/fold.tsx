@@ -2,7 +2,7 @@ import clsx from "clsx";
 import { ChevronRight, type LucideIcon } from "lucide-react";
 import type { ComponentProps, ReactNode } from "react";
 import { headline } from "@/lib/model/text";
-import { isHitIn, useFold, useTranscript } from "./context";
+import { isHitIn, useFold, useReading } from "./context";
 import { LongText } from "./text/long-text";
 
 const PREVIEW_CHARS = 160;
@@ -40,7 +40,7 @@ type FoldedTextProps = Pick<FoldLineProps, "icon" | "label"> & ComponentProps<ty
 
 /** Words that are not part of the conversation itself, such as reasoning or injected context. */
 export function FoldedText({ icon, label, ...body }: FoldedTextProps) {
-  const { hit } = useTranscript();
+  const { hit } = useReading();
   const { position, text } = body;
   const [open, toggle] = useFold(`${label} ${position}`, { holdsHit: isHitIn(hit, position, [text]) });
   return (

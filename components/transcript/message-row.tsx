@@ -4,7 +4,7 @@ import { memo } from "react";
 import { formatClock, formatDay } from "@/components/ui/format-time";
 import { Time } from "@/components/ui/time";
 import { isPrompt, textOf } from "@/lib/model/message";
-import { useTranscript } from "./context";
+import { useReading } from "./context";
 import { DividerRule, EraRule } from "./dividers";
 import { FoldedText } from "./fold";
 import { Media } from "./media";
@@ -14,7 +14,8 @@ import type { Placed, Row } from "./rows";
 import { LongText } from "./text/long-text";
 import { OrphanResult, ToolExchange } from "./tools/tool-exchange";
 
-export const MessageRow = memo(function MessageRow({ row, isTarget }: { row: Row; isTarget: boolean }) {
+export const MessageRow = memo(function MessageRow({ row, isTarget }: { row: Row; isTarget?: boolean }) {
+  const { session } = useReading();
   const { position, message, opensEra, shownAt } = row;
   const { divider } = message;
   // The end of compacted history usually has a divider of its own.
@@ -36,7 +37,7 @@ export const MessageRow = memo(function MessageRow({ row, isTarget }: { row: Row
           )}
         >
           <Body row={row} />
-          <MessageTools row={row} />
+          {session && <MessageTools row={row} />}
         </article>
       )}
       {divider?.after && <DividerRule divider={divider} />}
@@ -72,9 +73,9 @@ function Byline({ name, message }: { name: string } & Pick<Placed, "message">) {
 
 /** What a person typed is shown as typed: `__init__` is not bold. A code fence is taken as a sign of Markdown. */
 export function Prompt({ position, message }: Placed) {
-  const { session } = useTranscript();
+  const { session } = useReading();
   const text = textOf(message);
-  const isFromParent = session.kind === "subagent" && !message.inherited;
+  const isFromParent = session?.kind === "subagent" && !message.inherited;
   return (
     <div className="prompt -mx-1 @xl:-mx-3 my-1 rounded-lg px-3 py-2.5">
       <Byline name={isFromParent ? "Task" : "You"} message={message} />
@@ -85,7 +86,7 @@ export function Prompt({ position, message }: Placed) {
 }
 
 function Reply({ row }: { row: Row }) {
-  const { session } = useTranscript();
+  const { agent } = useReading();
   const { position, message, exchanges } = row;
   const text = textOf(message);
   const hasText = text.trim() !== "";
@@ -93,7 +94,7 @@ function Reply({ row }: { row: Row }) {
 
   return (
     <>
-      {row.opensTurn && <Byline name={session.agent} message={message} />}
+      {row.opensTurn && <Byline name={agent} message={message} />}
       {message.reasoning && (
         <FoldedText icon={Brain} label="Reasoning" position={position} text={message.reasoning} as="markdown" />
       )}

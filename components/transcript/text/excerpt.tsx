@@ -1,7 +1,7 @@
 import { useMemo, useState } from "react";
 import { Button } from "@/components/ui/button";
 import { formatCount } from "@/components/ui/format";
-import { type Hit, useTranscript } from "../context";
+import { type Hit, useReading } from "../context";
 
 interface Part {
   text: string;
@@ -22,7 +22,7 @@ function indexOfHit(parts: Part[], { matcher }: Hit): number {
 
 /** The parts to draw out of what may be very many: the first few, or those at a search hit, and buttons for the rest. */
 export function useExcerpt<P extends Part>(parts: P[], { position, first, step }: ExcerptOptions) {
-  const { hit } = useTranscript();
+  const { hit } = useReading();
   const hitIndex = useMemo(() => (hit?.position === position ? indexOfHit(parts, hit) : -1), [parts, hit, position]);
   const [[from, to], setBounds] = useState<[number, number]>([0, first]);
 

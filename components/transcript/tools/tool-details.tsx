@@ -7,9 +7,10 @@ import { Button } from "@/components/ui/button";
 import { CopyButton } from "@/components/ui/copy-button";
 import { Spinner } from "@/components/ui/loading";
 import { textOf } from "@/lib/model/message";
+import type { SessionDetail } from "@/lib/model/session";
 import { toolOutputOf } from "@/lib/model/tool-output";
 import type { Field, PlanStep, ToolUse } from "@/lib/model/tool-use";
-import { useTranscript } from "../context";
+import { useReading } from "../context";
 import { Media } from "../media";
 import type { Placed } from "../rows";
 import { LongText } from "../text/long-text";
@@ -106,27 +107,24 @@ function Checklist({ position, steps }: { position: number; steps: PlanStep[] })
   );
 }
 
-/** A page of messages has only the start of a long result. Opening it fetches the rest. */
+/** A page of messages has only the start of a long result. Opening it fetches the rest, where there is a session to ask. */
 function Result({ position, message }: Placed) {
-  const { session } = useTranscript();
-  const isShortened = message._content_truncated === true;
-  const { data, error, refetch } = useQuery({ ...wholeMessageQuery(session, position), enabled: isShortened });
-  const whole = isShortened ? data?.message : message;
-  const raw = textOf(whole ?? message);
-  const { text, fields } = useMemo(() => toolOutputOf(raw), [raw]);
-  const isEmpty = !text.trim() && fields.length === 0 && typeof message.content === "string";
-
+  const { session } = useReading();
+  if (!message._content_truncated) return <Output position={position} message={message} />;
+  if (session) return <WholeResult session={session} position={position} message={message} />;
   return (
-    <Part
-      copy={whole && !isEmpty ? { text: text || raw, label: "Copy output" } : undefined}
-      className="space-y-1.5 bg-canvas text-muted"
-    >
-      {isEmpty && <p className="text-faint text-xs italic">No output</p>}
-      {text.trim() && <LongText position={position} text={text} as="output" />}
-      {fields.length > 0 && <Fields position={position} fields={fields} />}
-      <Media message={message} />
-      {!whole && !error && <Spinner label="Loading the rest" />}
-      {!whole && error && (
+    <Output position={position} message={message}>
+      <p className="text-faint text-xs italic">A preview shows only the start of long output.</p>
+    </Output>
+  );
+}
+
+function WholeResult({ session, position, message }: Placed & { session: SessionDetail }) {
+  const { data, error, refetch } = useQuery(wholeMessageQuery(session, position));
+  return (
+    <Output position={position} message={data?.message ?? message}>
+      {!data && !error && <Spinner label="Loading the rest" />}
+      {!data && error && (
         <p role="alert" className="flex items-center gap-3 text-danger">
           The rest could not be loaded. {error.message}
           <Button size="sm" onClick={() => refetch()}>
@@ -134,6 +132,25 @@ function Result({ position, message }: Placed) {
           </Button>
         </p>
       )}
+    </Output>
+  );
+}
+
+function Output({ position, message, children }: Placed & { children?: ReactNode }) {
+  const raw = textOf(message);
+  const { text, fields } = useMemo(() => toolOutputOf(raw), [raw]);
+  const isEmpty = !text.trim() && fields.length === 0 && typeof message.content === "string";
+
+  return (
+    <Part
+      copy={message._content_truncated || isEmpty ? undefined : { text: text || raw, label: "Copy output" }}
+      className="space-y-1.5 bg-canvas text-muted"
+    >
+      {isEmpty && <p className="text-faint text-xs italic">No output</p>}
+      {text.trim() && <LongText position={position} text={text} as="output" />}
+      {fields.length > 0 && <Fields position={position} fields={fields} />}
+      <Media message={message} />
+      {children}
     </Part>
   );
 }

@@ -10,7 +10,7 @@ import { textOf } from "@/lib/model/message";
 import { headline } from "@/lib/model/text";
 import { toolOutputOf } from "@/lib/model/tool-output";
 import { toolUseOf } from "@/lib/model/tool-use";
-import { isHitIn, useFold, useTranscript } from "../context";
+import { isHitIn, useFold, useReading } from "../context";
 import { FoldLine } from "../fold";
 import type { Exchange, Placed, Row } from "../rows";
 
@@ -28,10 +28,10 @@ interface ToolExchangeProps {
 
 /** A call with its result: one line until it is opened, under a card of its tasks if it delegates. */
 export function ToolExchange(props: ToolExchangeProps) {
-  const { session } = useTranscript();
+  const { session } = useReading();
   const { name, row, exchange } = props;
   const tasks = exchange.call.tasks;
-  if (!tasks?.length) return <Call {...props} />;
+  if (!session || !tasks?.length) return <Call {...props} />;
   return (
     <DelegationCard
       name={name}
@@ -51,7 +51,7 @@ function searchable(json: string): string {
 }
 
 function Call({ name, row, exchange: { call, results } }: ToolExchangeProps) {
-  const { session, hit } = useTranscript();
+  const { session, hit } = useReading();
   const { name: tool, arguments: input } = call.function;
   const use = useMemo(() => toolUseOf({ name: tool, arguments: input }), [tool, input]);
 
@@ -66,12 +66,12 @@ function Call({ name, row, exchange: { call, results } }: ToolExchangeProps) {
   const { exitCode, failed: saysFailed } = useMemo(() => toolOutputOf(text), [text]);
   const failed = saysFailed || result?.is_error;
   const seconds = (result?.timestamp ?? 0) - (row.message.timestamp ?? Number.POSITIVE_INFINITY);
-  const isAwaited = !result && session.state === "running" && row.keepCount === session.message_count;
+  const isAwaited = !result && session?.state === "running" && row.keepCount === session.message_count;
 
   return (
     <>
       <FoldLine icon={ICONS[use.kind]} label={tool} open={open} onToggle={toggle} failed={failed}>
-        {!call.tasks && (
+        {!(session && call.tasks) && (
           <span className={clsx("truncate", use.kind !== "plan" && "font-mono text-xs")}>{use.summary}</span>
         )}
         <span className="flex-1" />
@@ -87,7 +87,7 @@ function Call({ name, row, exchange: { call, results } }: ToolExchangeProps) {
 
 /** A result whose call is not in the transcript. */
 export function OrphanResult({ result }: { result: Placed }) {
-  const { hit } = useTranscript();
+  const { hit } = useReading();
   const { position, message } = result;
   const [open, toggle] = useFold(`result ${position}`, { holdsHit: hit?.position === position });
   const details = useDetailsModule();
