@@ -1,8 +1,8 @@
 /** What only Threadkeep can be asked. */
 import { statSync } from "node:fs";
-import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import Database from "better-sqlite3";
+import { catalogPaths } from "@/lib/catalog/database";
 import { now } from "@/lib/model/time";
 import { type Figures, medianMs } from "./figures";
 import { type HermesHome, LONG } from "./hermes-home";
@@ -28,9 +28,10 @@ export async function liveFigures(server: Server, home: HermesHome): Promise<Fig
 }
 
 export function catalogFigures(dataDir: string): Figures {
-  const path = join(dataDir, "catalog.db");
-  const bytes = statSync(path).size + (statSync(`${path}-wal`, { throwIfNoEntry: false })?.size ?? 0);
-  const catalog = new Database(path, { readonly: true });
+  const { rows, words } = catalogPaths(dataDir);
+  const files = [rows, words].flatMap((path) => [path, `${path}-wal`]);
+  const bytes = files.reduce((sum, path) => sum + (statSync(path, { throwIfNoEntry: false })?.size ?? 0), 0);
+  const catalog = new Database(rows, { readonly: true });
   const text = catalog.prepare<[], number>("SELECT total(digest ->> 'bytes') FROM sessions").pluck().get() ?? 0;
   catalog.close();
   return { "Catalog, MB": bytes / 1e6, "Catalog ÷ the text in it": bytes / text };

@@ -1,10 +1,10 @@
-/** Bundles the command line, the server and the worker into `dist`. */
+/** Bundles the command line, the server and its threads into `dist`. */
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
 import { readJson, root } from "./setup/run.js";
 
-/** Both threads need these at start, and as hundreds of small modules they would take most of that time. */
+/** The threads need these at start, and as hundreds of small modules they would take most of that time. */
 const INLINED = ["drizzle-orm", "hono", "zod"];
 
 const dependencies = Object.keys(readJson(join(root, "package.json")).dependencies);
@@ -12,7 +12,11 @@ const dependencies = Object.keys(readJson(join(root, "package.json")).dependenci
 rmSync(join(root, "dist"), { recursive: true, force: true });
 await build({
   absWorkingDir: root,
-  entryPoints: { main: "lib/cli/main.ts", worker: "lib/engine/worker.ts" },
+  entryPoints: {
+    main: "lib/cli/main.ts",
+    worker: "lib/engine/worker.ts",
+    "word-thread": "lib/catalog/word-index/word-thread.ts",
+  },
   outdir: "dist",
   bundle: true,
   // What is imported lazily is then loaded lazily too.

@@ -120,6 +120,20 @@ export type MessageRow = typeof messages.$inferSelect;
 /** Sessions, present or gone, that have leftover messages. Removing those is slow, so it happens later. */
 export const leftovers = sqliteTable("leftovers", { slot: integer("slot").primaryKey() });
 
+/** Ranges of message ids that were written, for the word index to follow. See `lib/catalog/word-index`. */
+export const wordAdditions = sqliteTable("word_additions", {
+  seq: integer("seq").primaryKey({ autoIncrement: true }),
+  low: integer("low").notNull(),
+  high: integer("high").notNull(),
+});
+
+/** Messages that were replaced or removed, with the text that the word index needs to let go of them. */
+export const wordRemovals = sqliteTable("word_removals", {
+  seq: integer("seq").primaryKey({ autoIncrement: true }),
+  id: integer("id").notNull(),
+  text: text("text").notNull(),
+});
+
 /** One row. `shape` rises when a session enters, leaves or moves between filters, which ends cached counts. */
 export const state = sqliteTable("state", {
   id: integer("id").primaryKey(),

@@ -5,13 +5,22 @@
  * and every hit is checked against its text anyway.
  * Text is folded before it gets here (`lib/catalog/search/words.ts`), which leaves the plainest tokenizer to do.
  */
-export const SEARCH_TABLES = ["message_index", "title_index"] as const;
-export type SearchTable = (typeof SEARCH_TABLES)[number];
+export type SearchTable = "message_index" | "title_index";
 
-export function createSearchTable(name: SearchTable): string {
+function createSearchTable(name: SearchTable): string {
   return `
-    CREATE VIRTUAL TABLE ${name} USING fts5(words, content = '', columnsize = 0, detail = none, tokenize = 'ascii');
-    CREATE VIRTUAL TABLE ${name}_terms USING fts5vocab(${name}, instance);
+    CREATE VIRTUAL TABLE ${name} USING fts5(words, content = '', detail = none, tokenize = 'ascii');
     INSERT INTO ${name} (${name}, rank) VALUES ('secure-delete', 1), ('hashsize', 8388608), ('automerge', 8);
   `;
 }
+
+/** In `catalog.db`. */
+export const TITLE_INDEX = createSearchTable("title_index");
+
+/** All of `words.db`. It is a file of its own so that a second thread can fill it while the first reads sources. */
+export const WORD_INDEX = `
+  ${createSearchTable("message_index")}
+  CREATE VIRTUAL TABLE message_index_terms USING fts5vocab(message_index, instance);
+  CREATE TABLE word_progress (removal INTEGER NOT NULL, addition INTEGER NOT NULL);
+  INSERT INTO word_progress VALUES (0, 0);
+`;

@@ -1,3 +1,4 @@
+/** The catalog's two files. They are made together and thrown away together. */
 import { createHash } from "node:crypto";
 import { rmSync } from "node:fs";
 import { join } from "node:path";
@@ -5,7 +6,7 @@ import Database from "better-sqlite3";
 import { type BetterSQLite3Database, drizzle } from "drizzle-orm/better-sqlite3";
 import { readMigrationFiles } from "drizzle-orm/migrator";
 import { state } from "@/db/catalog/schema";
-import { createSearchTable, SEARCH_TABLES } from "@/db/catalog/search-index";
+import { TITLE_INDEX, WORD_INDEX } from "@/db/catalog/search-index";
 import { systemCodeOf } from "@/lib/model/errors";
 import { packageRoot } from "@/lib/package-root";
 
@@ -14,7 +15,10 @@ export type Catalog = BetterSQLite3Database & { $client: Database.Database };
 /** Raise this when a source reads the same files differently, or the indexed words change. It forces a rebuild. */
 const DATA_VERSION = 1;
 
-const catalogPath = (dataDir: string) => join(dataDir, "catalog.db");
+export const catalogPaths = (dataDir: string) => ({
+  words: join(dataDir, "words.db"),
+  rows: join(dataDir, "catalog.db"),
+});
 
 export function isDamage(error: unknown): boolean {
   return /^SQLITE_(CORRUPT|NOTADB)/.test(systemCodeOf(error) ?? "");
@@ -22,57 +26,94 @@ export function isDamage(error: unknown): boolean {
 
 /** Only while no connection is open. */
 export function discardCatalog(dataDir: string): void {
-  for (const suffix of ["-wal", "-shm", ""]) rmSync(catalogPath(dataDir) + suffix, { force: true });
+  for (const path of Object.values(catalogPaths(dataDir))) {
+    for (const suffix of ["-wal", "-shm", ""]) rmSync(path + suffix, { force: true });
+  }
 }
 
 function blueprint() {
   const migrations = readMigrationFiles({ migrationsFolder: join(packageRoot, "db", "catalog", "migrations") });
-  const statements = [...migrations.flatMap((migration) => migration.sql), ...SEARCH_TABLES.map(createSearchTable)];
+  const statements = [...migrations.flatMap((migration) => migration.sql), TITLE_INDEX];
   // Words are folded by Unicode's tables, and must fold the same when they are removed as when they were added.
-  const identity = JSON.stringify([statements, DATA_VERSION, process.versions.unicode]);
+  const identity = JSON.stringify([statements, WORD_INDEX, DATA_VERSION, process.versions.unicode]);
   return { statements, version: createHash("sha256").update(identity).digest().readInt32BE() };
 }
 
-function openExisting(dataDir: string, version: number): Database.Database | undefined {
-  const sqlite = new Database(catalogPath(dataDir));
-  try {
-    if (sqlite.pragma("user_version", { simple: true }) === version) {
-      sqlite.prepare("SELECT count(*) FROM sessions").get();
-      return sqlite;
-    }
-  } catch (error) {
-    if (!isDamage(error)) throw error;
-  }
-  sqlite.close();
-  return undefined;
+/** A power cut can take the last commits from one file and not from the other. Then the log has a gap. */
+function logGoesOn(log: string, applied: string): string {
+  const last = `coalesce((SELECT seq FROM main.sqlite_sequence WHERE name = '${log}'), 0)`;
+  return `${applied} BETWEEN coalesce((SELECT min(seq) - 1 FROM ${log}), ${last}) AND ${last}`;
 }
 
-function create(dataDir: string, { statements, version }: ReturnType<typeof blueprint>): Database.Database {
+function isUsable(dataDir: string, version: number): boolean {
+  const { rows, words } = catalogPaths(dataDir);
+  const sqlite = new Database(rows);
+  try {
+    sqlite.prepare("ATTACH ? AS words").run(words);
+    const isCurrent = (schema: string) => sqlite.pragma(`${schema}.user_version`, { simple: true }) === version;
+    if (!isCurrent("main") || !isCurrent("words")) return false;
+    sqlite.prepare("SELECT count(*) FROM sessions").get();
+    const inStep = `${logGoesOn("word_removals", "removal")} AND ${logGoesOn("word_additions", "addition")}`;
+    return sqlite.prepare(`SELECT 1 FROM word_progress WHERE ${inStep}`).get() !== undefined;
+  } catch (error) {
+    if (isDamage(error)) return false;
+    throw error;
+  } finally {
+    sqlite.close();
+  }
+}
+
+function createFile(path: string, pageBytes: number, version: number, fill: (sqlite: Database.Database) => void) {
+  const sqlite = new Database(path);
+  try {
+    sqlite.pragma(`page_size = ${pageBytes}`);
+    sqlite.pragma("journal_mode = WAL");
+    sqlite.transaction(() => {
+      fill(sqlite);
+      sqlite.pragma(`user_version = ${version}`);
+    })();
+  } finally {
+    sqlite.close();
+  }
+}
+
+function create(dataDir: string, { statements, version }: ReturnType<typeof blueprint>): void {
   discardCatalog(dataDir);
-  const sqlite = new Database(catalogPath(dataDir));
-  sqlite.pragma("page_size = 16384");
-  sqlite.pragma("journal_mode = WAL");
-  sqlite.transaction(() => {
+  const { rows, words } = catalogPaths(dataDir);
+  createFile(words, 4096, version, (sqlite) => sqlite.exec(WORD_INDEX));
+  createFile(rows, 16_384, version, (sqlite) => {
     for (const statement of statements) sqlite.exec(statement);
     drizzle(sqlite).insert(state).values({ id: 1, shape: 0 }).run();
-    sqlite.pragma(`user_version = ${version}`);
-  })();
+  });
+}
+
+function openToWrite(path: string): Database.Database {
+  const sqlite = new Database(path, { fileMustExist: true });
+  // A power cut may lose the last commits, which the next start makes up for. It cannot damage the file.
+  sqlite.pragma("synchronous = NORMAL");
+  sqlite.pragma("secure_delete = ON");
+  sqlite.pragma("journal_size_limit = 4194304");
+  sqlite.pragma("cache_size = -8000");
   return sqlite;
 }
 
 /** The one writing connection. A catalog that is damaged, or of another version, is replaced by an empty one. */
 export function openCatalog(dataDir: string): Catalog {
   const plan = blueprint();
-  const sqlite = openExisting(dataDir, plan.version) ?? create(dataDir, plan);
-  // A power cut may lose the last commits, which the next scan makes up for. It cannot damage the file.
-  sqlite.pragma("synchronous = NORMAL");
-  sqlite.pragma("secure_delete = ON");
-  sqlite.pragma("journal_size_limit = 4194304");
-  return drizzle(sqlite);
+  if (!isUsable(dataDir, plan.version)) create(dataDir, plan);
+  return drizzle(openToWrite(catalogPaths(dataDir).rows));
 }
 
+export function openWordIndex(dataDir: string): Database.Database {
+  return openToWrite(catalogPaths(dataDir).words);
+}
+
+/** Sees both files. */
 export function openCatalogReader(dataDir: string): Catalog {
-  return drizzle(new Database(catalogPath(dataDir), { readonly: true }));
+  const { rows, words } = catalogPaths(dataDir);
+  const sqlite = new Database(rows, { readonly: true });
+  sqlite.prepare("ATTACH ? AS words").run(words);
+  return drizzle(sqlite);
 }
 
 /** Prepares a module's statements once for each connection. */

@@ -48,9 +48,13 @@ const selectSpan = perCatalog((catalog) =>
   catalog.select().from(messages).where(withinSpan).orderBy(messages.id).prepare(),
 );
 
+export function rowsWithin(catalog: Catalog, { low, high }: ReturnType<typeof span>): MessageRow[] {
+  return selectSpan(catalog).all({ low, high });
+}
+
 /** Leftovers included. */
 export function storedRows(catalog: Catalog, slot: number, from: number, to: number): MessageRow[] {
-  return selectSpan(catalog).all(span(slot, from, to));
+  return rowsWithin(catalog, span(slot, from, to));
 }
 
 export function messagesOf(catalog: Catalog, session: SessionRow, from = 0, to = session.messageCount): Message[] {

@@ -26,6 +26,7 @@ const LOW_SPACE_MB = 200;
 
 const ADVICE_ON_DAMAGE = {
   "catalog.db": "Run `threadkeep reindex`. Nothing is lost: the catalog is made from the sources.",
+  "words.db": "Run `threadkeep reindex`. Nothing is lost: the search index is made from the sources.",
   "library.db":
     "It holds your pins, tags and Trash. Stop Threadkeep, copy the data folder, then restore this file from a backup.",
 };

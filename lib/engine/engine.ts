@@ -21,6 +21,8 @@ export interface EngineOptions {
   host: Host;
   /** Roots from the command line. They come on top of those in `config.json`. */
   roots: RootSetting[];
+  /** The built script of the thread that indexes words. Without it, the engine does that too. */
+  wordThread?: string;
 }
 
 /** What the engine tells the serving thread unasked. */
@@ -103,7 +105,8 @@ export class Engine {
   }
 
   private createIndexer(): Indexer {
-    return new Indexer(this.catalog, this.overlays, this.mounts, {
+    const wordThread = { dataDir: this.options.dataDir, script: this.options.wordThread };
+    return new Indexer(this.catalog, this.overlays, this.mounts, wordThread, {
       committed: (changed, removed) => {
         this.warnings.delete("catalog");
         if (changed.length + removed.length > 0) {

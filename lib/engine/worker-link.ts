@@ -15,7 +15,7 @@ const INTERRUPTED: Result<never> = {
 
 export const connectToWorker: Connect = async (options, listener) => {
   const worker = new Worker(join(packageRoot, "dist", "worker.js"), {
-    workerData: options,
+    workerData: { ...options, wordThread: join(packageRoot, "dist", "word-thread.js") },
     // Left to itself, V8 lets garbage from parsing pile up to several times this.
     resourceLimits: { maxYoungGenerationSizeMb: 12 },
   });

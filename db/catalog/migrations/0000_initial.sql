@@ -69,3 +69,15 @@ CREATE TABLE `state` (
 	`id` integer PRIMARY KEY NOT NULL,
 	`shape` integer NOT NULL
 );
+--> statement-breakpoint
+CREATE TABLE `word_additions` (
+	`seq` integer PRIMARY KEY AUTOINCREMENT NOT NULL,
+	`low` integer NOT NULL,
+	`high` integer NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE `word_removals` (
+	`seq` integer PRIMARY KEY AUTOINCREMENT NOT NULL,
+	`id` integer NOT NULL,
+	`text` text NOT NULL
+);

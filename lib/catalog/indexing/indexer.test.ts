@@ -180,7 +180,7 @@ test("no word of an erased session is left in the catalog's files, though its so
   app.engine.indexer.scrub();
   await app.stop();
 
-  const bytes = () => readFileSync(join(app.dataDir, "catalog.db"), "latin1");
+  const bytes = () => ["catalog.db", "words.db"].map((name) => readFileSync(join(app.dataDir, name), "latin1")).join();
   expect(bytes()).toContain("survivorword");
   expect(bytes()).not.toMatch(/yloquartz|ombatique|uizzaciously/);
 

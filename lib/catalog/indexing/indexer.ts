@@ -9,6 +9,7 @@ import { AppError, messageOf } from "@/lib/model/errors";
 import type { Mounts } from "@/lib/sources/mounts";
 import { type Catalog, perCatalog } from "../database";
 import { rowById, rowBySlot } from "../session-rows";
+import { WordFollower, type WordThreadOptions } from "../word-index/word-follower";
 import { Batch } from "./batch";
 import { Publisher } from "./publisher";
 import { type Job, readSession, type Workbench } from "./reading";
@@ -16,12 +17,12 @@ import { refreshSession, scanSource } from "./scanning";
 import { SourceSchedule } from "./source-schedule";
 import { linkSpawns } from "./spawn-linking";
 import { Sweep } from "./sweep";
-import { purgeLeftover } from "./transcript-store";
+import { purgeLeftovers } from "./transcript-store";
 
 const POLL_MS = 250;
 const SLICE_MS = 5;
-/** How long work may stay uncommitted: the first reading of every transcript, and all else. */
-const BATCH_MS = { bulk: 500, prompt: 100 };
+/** How long work may stay uncommitted. */
+const BATCH_MS = 100;
 const RETRY_MS = 30_000;
 
 const firstWaiting = perCatalog((catalog) =>
@@ -48,6 +49,7 @@ export class Indexer {
   readonly sweep: Sweep;
   readonly schedules: SourceSchedule[];
   private readonly batch: Batch;
+  private readonly words: WordFollower;
   private scanning?: Job;
   private reading?: { slot: number; job: Job };
   private pollTimer?: NodeJS.Timeout;
@@ -59,10 +61,18 @@ export class Indexer {
     private readonly catalog: Catalog,
     overlays: Overlays,
     mounts: Mounts,
+    wordThread: Omit<WordThreadOptions, "ended">,
     private readonly listener: IndexerListener,
   ) {
     this.bench = { catalog, overlays, mounts, publisher: new Publisher(catalog, overlays), failures: new Map() };
-    this.batch = new Batch(catalog, this.bench.publisher, listener.committed);
+    this.batch = new Batch(catalog, this.bench.publisher, (changed, removed) => {
+      this.followWords();
+      listener.committed(changed, removed);
+    });
+    this.words = new WordFollower(catalog, {
+      ...wordThread,
+      ended: (error) => (error ? this.pauseAfter(error) : this.wake()),
+    });
     this.sweep = new Sweep(this.bench);
     this.schedules = mounts.all.map((mount) => new SourceSchedule(mount));
   }
@@ -90,6 +100,7 @@ export class Indexer {
     this.pausedUntilMs = Number.POSITIVE_INFINITY;
     for (const schedule of this.schedules) schedule.close();
     this.batch.abandon();
+    this.words.close();
   }
 
   /** Brings a session's row up to date now. Its messages follow in the background. */
@@ -120,15 +131,20 @@ export class Indexer {
   syncAll(): void {
     this.scanning = undefined;
     for (const schedule of this.schedules) schedule.due = true;
-    while (this.slice());
+    do {
+      while (this.slice());
+      this.words.applyAll();
+    } while (this.slice());
   }
 
   /** Takes removed text out of the catalog's file and its log, which is otherwise left for quiet moments. */
   scrub(): void {
     this.reading = undefined;
     this.transact(() => {
-      while (purgeLeftover(this.catalog));
+      while (purgeLeftovers(this.catalog));
     });
+    this.words.scrub();
+    this.transact(() => this.words.trimLog());
     this.catalog.$client.pragma("wal_checkpoint(TRUNCATE)");
   }
 
@@ -170,10 +186,23 @@ export class Indexer {
       try {
         if (this.slice()) this.wake();
       } catch (error) {
-        this.pausedUntilMs = performance.now() + RETRY_MS;
-        this.listener.failed(error);
+        this.pauseAfter(error);
       }
     });
+  }
+
+  private pauseAfter(error: unknown): void {
+    this.pausedUntilMs = performance.now() + RETRY_MS;
+    this.listener.failed(error);
+  }
+
+  private followWords(): void {
+    try {
+      if (this.words.follow()) this.wake();
+    } catch {
+      // What was committed has not failed. `settle` will meet the same error, and report it.
+      this.wake();
+    }
   }
 
   /** False when there is nothing left to do. */
@@ -184,17 +213,26 @@ export class Indexer {
         while (this.step()) if (performance.now() > deadline) return true;
         return false;
       });
-      const isBulk = !this.caughtUp && !this.scanning;
-      if (!hasMore || this.batch.ageMs > (isBulk ? BATCH_MS.bulk : BATCH_MS.prompt)) this.batch.commit();
-      return hasMore;
+      if (!hasMore || this.batch.ageMs > BATCH_MS) this.batch.commit();
+      return hasMore || this.settle();
+    });
+  }
+
+  /** What is left once all is read. Leftovers wait for the word index, lest their removal hold up new words. */
+  private settle(): boolean {
+    const hasMoreWords = this.words.follow();
+    this.words.letFinish();
+    if (this.words.isBehind) return hasMoreWords;
+    this.caughtUp = true;
+    return this.transact(() => {
+      this.words.trimLog();
+      return purgeLeftovers(this.catalog);
     });
   }
 
   /** One small piece of the most pressing work. */
   private step(): boolean {
-    if (this.stepScan() || this.stepRead() || this.stepLink()) return true;
-    this.caughtUp = true;
-    return this.retryFailed() || purgeLeftover(this.catalog);
+    return this.stepScan() || this.stepRead() || this.stepLink() || this.retryFailed();
   }
 
   private stepScan(): boolean {

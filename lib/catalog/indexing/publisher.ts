@@ -4,11 +4,10 @@ import { aliases, checkpoints, leftovers, type SessionRow, sessions, state, UNRE
 import type { Overlays } from "@/lib/library/overlay";
 import { idsOf, type Located } from "@/lib/sources/mounts";
 import { type Catalog, perCatalog } from "../database";
-import { titleText } from "../search/title-text";
 import { ancestorsOf, isDeleted, rowById, rowBySlot } from "../session-rows";
 import { project, type RowInputs, readsTheSame } from "./projection";
 import { rowInserter } from "./row-inserter";
-import { wordIndex } from "./word-index";
+import { indexTitle } from "./title-index";
 
 const slotParameter = sql.placeholder("slot");
 
@@ -117,7 +116,7 @@ export class Publisher {
   private write(slot: number, before: SessionRow | undefined, after: SessionRow | undefined): void {
     if (before) this.sql.remove.run({ slot });
     if (after) this.sql.insert(after);
-    wordIndex(this.catalog).titles.replace(slot, before && titleText(before), after && titleText(after));
+    indexTitle(this.catalog, before, after);
     if (shapeOf(before) !== shapeOf(after)) this.sql.reshape.run();
 
     const [oldIds, newIds] = [allIds(before), allIds(after)];

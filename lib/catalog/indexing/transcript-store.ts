@@ -1,17 +1,17 @@
-/** Writes messages and their words. Only what differs from the stored rows is touched. */
+/** Writes messages. Only what differs from the stored rows is touched. */
 import { and, desc, eq, isNotNull, sql } from "drizzle-orm";
 import { type Digest, leftovers, type MessageRow, messages } from "@/db/catalog/schema";
 import { type Message, textOf } from "@/lib/model/message";
 import { headline } from "@/lib/model/text";
 import { type Catalog, perCatalog } from "../database";
 import { messageId, span, storedRows, toMessage, toMessageRow, withinSpan } from "../message-rows";
-import { searchableText } from "../search/words";
 import { rowBySlot } from "../session-rows";
+import { logAddition, logRemoval } from "../word-index/word-log";
 import { rowInserter } from "./row-inserter";
-import { wordIndex } from "./word-index";
 
 /** Messages written between two chances for other work to run. */
 const BATCH = 128;
+const PURGE_BATCH = 16;
 /** How far back a call is sought, for a result that is read later than its call. */
 const CALL_LOOKBACK = 50;
 const TITLE_CHARS = 80;
@@ -22,7 +22,13 @@ const statements = perCatalog((catalog) => ({
     .delete(messages)
     .where(eq(messages.id, sql.placeholder("id")))
     .prepare(),
-  first: catalog.select().from(messages).where(withinSpan).orderBy(messages.id).limit(1).prepare(),
+  first: catalog
+    .select()
+    .from(messages)
+    .where(withinSpan)
+    .orderBy(messages.id)
+    .limit(sql.placeholder("limit"))
+    .prepare(),
   firstPrompts: catalog
     .select()
     .from(messages)
@@ -44,11 +50,9 @@ const statements = perCatalog((catalog) => ({
     .prepare(),
 }));
 
-const wordsOf = (row: MessageRow | undefined) => row && searchableText(toMessage(row));
-
 function removeRow(catalog: Catalog, row: MessageRow): void {
   statements(catalog).remove.run({ id: row.id });
-  wordIndex(catalog).messages.replace(row.id, wordsOf(row), undefined);
+  logRemoval(catalog, row);
 }
 
 function isSame(a: MessageRow, b: MessageRow): boolean {
@@ -69,14 +73,14 @@ function toolNamer() {
   };
 }
 
-/** Stores `incoming` from position `from` on. Yields the position of each stored message that it replaces. */
+/** Stores `incoming` from position `from` on. After each batch, yields the first position that it replaced. */
 export function* storeMessages(
   catalog: Catalog,
   slot: number,
   from: number,
   incoming: Message[],
 ): Generator<number | undefined> {
-  const { insert, remove } = statements(catalog);
+  const { insert } = statements(catalog);
   const toolsOf = toolNamer();
   if (from > 0)
     storedRows(catalog, slot, Math.max(0, from - CALL_LOOKBACK), from)
@@ -86,16 +90,21 @@ export function* storeMessages(
   for (let done = 0; done < incoming.length; done += BATCH) {
     const start = from + done;
     const stored = new Map(storedRows(catalog, slot, start, start + BATCH).map((row) => [row.id, row]));
+    let hasWritten = false;
+    let firstReplaced: number | undefined;
     for (const [offset, message] of incoming.slice(done, done + BATCH).entries()) {
       const row = toMessageRow(messageId(slot, start + offset), message, toolsOf(message));
       const before = stored.get(row.id);
       if (before && isSame(before, row)) continue;
-      if (before) remove.run({ id: row.id });
+      if (before) {
+        removeRow(catalog, before);
+        firstReplaced ??= start + offset;
+      }
       insert(row);
-      wordIndex(catalog).messages.replace(row.id, wordsOf(before), searchableText(message));
-      if (before) yield start + offset;
+      hasWritten = true;
     }
-    yield undefined;
+    if (hasWritten) logAddition(catalog, span(slot, start, start + BATCH));
+    yield firstReplaced;
   }
 }
 
@@ -120,17 +129,17 @@ export function digestOf(catalog: Catalog, slot: number, count: number): Omit<Di
 }
 
 export function noteLeftovers(catalog: Catalog, slot: number, count: number): void {
-  if (!statements(catalog).first.get(span(slot, count))) return;
+  if (!statements(catalog).first.get({ ...span(slot, count), limit: 1 })) return;
   catalog.insert(leftovers).values({ slot }).onConflictDoNothing().run();
 }
 
-/** Removes one leftover message. False when there are none. */
-export function purgeLeftover(catalog: Catalog): boolean {
+/** Removes a few leftover messages. False when there are none. */
+export function purgeLeftovers(catalog: Catalog): boolean {
   const next = catalog.select().from(leftovers).limit(1).get();
   if (!next) return false;
   const shown = rowBySlot(catalog, next.slot)?.digest?.count ?? 0;
-  const row = statements(catalog).first.get(span(next.slot, shown));
-  if (row) removeRow(catalog, row);
-  else catalog.delete(leftovers).where(eq(leftovers.slot, next.slot)).run();
+  const rows = statements(catalog).first.all({ ...span(next.slot, shown), limit: PURGE_BATCH });
+  for (const row of rows) removeRow(catalog, row);
+  if (rows.length < PURGE_BATCH) catalog.delete(leftovers).where(eq(leftovers.slot, next.slot)).run();
   return true;
 }

@@ -46,9 +46,10 @@ export class MessageFinder {
     private readonly catalog: Catalog,
     terms: Term[],
     private readonly filters: MessageFilters = {},
+    { useIndex = true } = {},
   ) {
     this.matcher = new Matcher(terms);
-    this.query = indexQueryOf(catalog, terms);
+    this.query = indexQueryOf(catalog, useIndex ? terms : []);
     this.isExact = this.query.isExact;
     if (this.query.probe) this.hits = allHits(catalog, this.query.probe, FEW_HITS);
   }

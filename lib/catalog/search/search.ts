@@ -8,6 +8,7 @@ import type { Catalog } from "../database";
 import { positionOf } from "../message-rows";
 import { rowBySlot } from "../session-rows";
 import { summaryOf } from "../summary";
+import { isIndexBehind } from "../word-index/word-log";
 import { titleHits } from "./index-queries";
 import { type FoundMessage, isWithin, MessageFinder } from "./message-finder";
 import { paced } from "./pacing";
@@ -144,7 +145,9 @@ export async function findInSession(
   const terms = parseQuery(q);
   const positions: number[] = [];
   if (terms.length === 0) return positions;
-  await paced(new MessageFinder(catalog, terms).matchesIn(session), signal, (found) => {
+  // A session that was opened ahead of its turn is stored before its words are indexed.
+  const finder = new MessageFinder(catalog, terms, {}, { useIndex: !isIndexBehind(catalog) });
+  await paced(finder.matchesIn(session), signal, (found) => {
     if (found) positions.push(positionOf(found.row.id));
     return true;
   });

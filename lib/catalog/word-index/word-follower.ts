@@ -1,0 +1,103 @@
+/**
+ * Keeps the word index up with the catalog. A small change is applied at once, so that the next search finds it.
+ * A large one goes to a thread of its own, because indexing words takes as long as all the rest of indexing.
+ */
+import { Worker } from "node:worker_threads";
+import { type Catalog, openWordIndex } from "../database";
+import { SIGNAL, ThreadSignal } from "./thread-signal";
+import { nextRemoval, trimLog } from "./word-log";
+import { WordWriter } from "./word-writer";
+
+/** As much as takes a few hundredths of a second. */
+const INLINE_CHARS = 500_000;
+/** Entries of a log that is worth starting a thread for. */
+const LONG_LOG = { addition: 20, removal: 200 };
+/** Only a thread that never started would take this long to stop. */
+const STOP_PATIENCE_MS = 30_000;
+
+export interface WordThreadOptions {
+  dataDir: string;
+  /** The built `word-thread.ts`. Without it, all is done on the calling thread. */
+  script?: string;
+  /** Called with the error, if there was one. */
+  ended(error?: unknown): void;
+}
+
+export class WordFollower {
+  private readonly index;
+  private readonly writer: WordWriter;
+  private thread?: ThreadSignal;
+
+  constructor(
+    private readonly catalog: Catalog,
+    private readonly options: WordThreadOptions,
+  ) {
+    this.index = openWordIndex(options.dataDir);
+    this.writer = new WordWriter(catalog, this.index);
+  }
+
+  get isBehind(): boolean {
+    return this.writer.isBehind;
+  }
+
+  /** Call it between the catalog's transactions. True if there is more to do on this thread. */
+  follow(): boolean {
+    if (this.thread || !this.writer.isBehind) return false;
+    this.writer.apply((work) => work < INLINE_CHARS);
+    if (!this.writer.isBehind) return false;
+    if (this.options.script && this.writer.isBehindBy(LONG_LOG)) this.startThread(this.options.script);
+    return !this.thread;
+  }
+
+  /** No more changes are on their way, so the thread need not wait for any. */
+  letFinish(): void {
+    this.thread?.raise(SIGNAL.finish);
+  }
+
+  /** Drops the entries that have been applied. Call it within a transaction of the catalog. */
+  trimLog(): void {
+    trimLog(this.catalog, this.writer.progress());
+  }
+
+  applyAll(): void {
+    this.stopThread();
+    this.writer.apply(() => true);
+  }
+
+  /** Takes the words of every removed message out of the file and its write-ahead log. */
+  scrub(): void {
+    this.stopThread();
+    this.writer.apply((_, progress) => nextRemoval(this.catalog, progress) !== undefined);
+    this.index.pragma("wal_checkpoint(TRUNCATE)");
+  }
+
+  close(): void {
+    this.stopThread();
+    this.index.close();
+  }
+
+  private startThread(script: string): void {
+    const signal = new ThreadSignal();
+    this.thread = signal;
+    let failure: unknown;
+    new Worker(script, {
+      workerData: { dataDir: this.options.dataDir, buffer: signal.buffer },
+      resourceLimits: { maxYoungGenerationSizeMb: 6 },
+    })
+      .on("error", (error) => {
+        failure = error;
+      })
+      .on("exit", () => {
+        if (this.thread !== signal) return;
+        this.thread = undefined;
+        this.options.ended(failure);
+      });
+  }
+
+  /** Waits for it: a thread that is ended from outside in the middle of a statement can take the process down. */
+  private stopThread(): void {
+    this.thread?.raise(SIGNAL.stop);
+    this.thread?.waitWhile(SIGNAL.stop, STOP_PATIENCE_MS);
+    this.thread = undefined;
+  }
+}

@@ -1,0 +1,65 @@
+/** The catalog's record of what the word index has yet to do. It is written with the messages, in one transaction. */
+import type { Database } from "better-sqlite3";
+import { gt, lte, sql } from "drizzle-orm";
+import { type MessageRow, wordAdditions, wordRemovals } from "@/db/catalog/schema";
+import { type Catalog, perCatalog } from "../database";
+import { toMessage } from "../message-rows";
+import { searchableText } from "../search/words";
+
+/** The last entry of each log that the word index has applied. */
+export interface Progress {
+  removal: number;
+  addition: number;
+}
+
+const seq = sql.placeholder("seq");
+
+const statements = perCatalog((catalog) => ({
+  add: catalog
+    .insert(wordAdditions)
+    .values({ low: sql.placeholder("low"), high: sql.placeholder("high") })
+    .prepare(),
+  remove: catalog
+    .insert(wordRemovals)
+    .values({ id: sql.placeholder("id"), text: sql.placeholder("text") })
+    .prepare(),
+  nextAddition: catalog.select().from(wordAdditions).where(gt(wordAdditions.seq, seq)).limit(1).prepare(),
+  nextRemoval: catalog.select().from(wordRemovals).where(gt(wordRemovals.seq, seq)).limit(1).prepare(),
+  trimAdditions: catalog.delete(wordAdditions).where(lte(wordAdditions.seq, seq)).prepare(),
+  trimRemovals: catalog.delete(wordRemovals).where(lte(wordRemovals.seq, seq)).prepare(),
+}));
+
+export const textOfRow = (row: MessageRow) => searchableText(toMessage(row));
+
+/** Messages with ids from `low` up to, but not including, `high` were written. */
+export function logAddition(catalog: Catalog, range: { low: number; high: number }): void {
+  statements(catalog).add.run(range);
+}
+
+export function logRemoval(catalog: Catalog, row: MessageRow): void {
+  statements(catalog).remove.run({ id: row.id, text: textOfRow(row) });
+}
+
+export const nextAddition = (catalog: Catalog, after: Progress) =>
+  statements(catalog).nextAddition.get({ seq: after.addition });
+
+export const nextRemoval = (catalog: Catalog, after: Progress) =>
+  statements(catalog).nextRemoval.get({ seq: after.removal });
+
+export function trimLog(catalog: Catalog, applied: Progress): void {
+  statements(catalog).trimAdditions.run({ seq: applied.addition });
+  statements(catalog).trimRemovals.run({ seq: applied.removal });
+}
+
+/** Works on the word index's own connection, and on a reader that has it attached. */
+export function progressReader(sqlite: Database): () => Progress {
+  const select = sqlite.prepare<[], Progress>("SELECT removal, addition FROM word_progress");
+  return () => select.get() ?? { removal: 0, addition: 0 };
+}
+
+const attachedProgress = perCatalog((reader) => progressReader(reader.$client));
+
+/** Whether some stored message cannot be found through the index yet. */
+export function isIndexBehind(reader: Catalog): boolean {
+  return nextAddition(reader, attachedProgress(reader)()) !== undefined;
+}

@@ -1,0 +1,90 @@
+/**
+ * Applies the catalog's log to the word index.
+ *
+ * An addition only names messages, and by the time it is applied they may have changed again. So every waiting
+ * removal is applied first, which leaves no word of an outdated text, and then whichever of the named messages
+ * the index lacks is added as it is now.
+ */
+import type { Database } from "better-sqlite3";
+import type { Catalog } from "../database";
+import { rowsWithin } from "../message-rows";
+import { nextAddition, nextRemoval, type Progress, progressReader, textOfRow } from "./word-log";
+import { wordTable } from "./word-table";
+
+/** Removing a text takes about as long as adding one this many times its length. */
+const REMOVAL_COST = 20;
+
+export class WordWriter {
+  readonly progress: () => Progress;
+  private readonly table;
+  private readonly indexedWithin;
+  private readonly saveProgress;
+  private readonly nextEntry;
+
+  constructor(
+    private readonly catalog: Catalog,
+    private readonly index: Database,
+  ) {
+    this.progress = progressReader(index);
+    this.table = wordTable(index, "message_index");
+    this.indexedWithin = index
+      .prepare<[number, number], number>("SELECT id FROM message_index_docsize WHERE id >= ? AND id < ?")
+      .pluck();
+    this.saveProgress = index.prepare<Progress>("UPDATE word_progress SET removal = :removal, addition = :addition");
+    // One snapshot, and a short one: while it lasts, the catalog's write-ahead log can only grow.
+    this.nextEntry = catalog.$client.transaction((after: Progress) => {
+      const removal = nextRemoval(catalog, after);
+      const addition = removal ? undefined : nextAddition(catalog, after);
+      return { removal, addition: addition && { ...addition, rows: rowsWithin(catalog, addition) } };
+    });
+  }
+
+  get isBehind(): boolean {
+    return this.isBehindBy({ removal: 0, addition: 0 });
+  }
+
+  /** Whether either log has more entries waiting than this. */
+  isBehindBy(entries: Progress): boolean {
+    const { removal, addition } = this.progress();
+    const beyond = { removal: removal + entries.removal, addition: addition + entries.addition };
+    return Boolean(nextRemoval(this.catalog, beyond) ?? nextAddition(this.catalog, beyond));
+  }
+
+  /**
+   * Applies entries in one transaction, while there are any and `goesOn` allows.
+   * That is given the work done so far, counted in characters added.
+   */
+  apply(goesOn: (work: number, progress: Progress) => boolean): void {
+    const run = this.index.transaction(() => {
+      const progress = this.progress();
+      for (let work = 0; goesOn(work, progress); ) {
+        const done = this.applyNext(progress);
+        if (done === undefined) break;
+        work += done;
+      }
+      this.saveProgress.run(progress);
+    });
+    run.immediate();
+  }
+
+  private applyNext(progress: Progress): number | undefined {
+    const { removal, addition } = this.nextEntry(progress);
+    if (removal) {
+      progress.removal = removal.seq;
+      if (this.indexedWithin.get(removal.id, removal.id + 1) === undefined) return 0;
+      this.table.remove(removal.id, removal.text);
+      return removal.text.length * REMOVAL_COST;
+    }
+    if (!addition) return undefined;
+
+    progress.addition = addition.seq;
+    const indexed = new Set(this.indexedWithin.all(addition.low, addition.high));
+    let work = 0;
+    for (const row of addition.rows.filter(({ id }) => !indexed.has(id))) {
+      const text = textOfRow(row);
+      this.table.add(row.id, text);
+      work += text.length;
+    }
+    return work;
+  }
+}
