@@ -6,13 +6,14 @@ import { DEFAULT_PORT, type ServerSettings } from "@/lib/settings/server-setting
 
 const LOOPBACK_OF_WILDCARD: Record<string, string> = { "0.0.0.0": "127.0.0.1", "::": "::1" };
 
-function urlOf(server: Server): string {
+/** The address at which this machine reaches the server. */
+export function urlOf(server: Server): string {
   const { address, port } = server.address() as AddressInfo;
   const host = LOOPBACK_OF_WILDCARD[address] ?? address;
   return `http://${isIPv6(host) ? `[${host}]` : host}:${port}`;
 }
 
-/** Returns the address at which this machine reaches the server. */
+/** Returns its address. */
 export async function listen(server: Server, { host, port }: Pick<ServerSettings, "host" | "port">): Promise<string> {
   try {
     await once(server.listen(port ?? DEFAULT_PORT, host), "listening");

@@ -4,7 +4,7 @@ import { parseAndValidateFlightRouterState } from "next/dist/server/app-render/p
 import { AppError } from "@/lib/model/errors";
 
 /** Headers that Next trusts as coming from its hosting platform, and conditions that no page or asset needs. */
-const IGNORED_HEADER = /^(x-(?!nonce$)|next-resume|range$|if-(match|range|unmodified-since)$)/;
+const IGNORED_HEADER = /^(x-(?!nonce$|action-forwarded$)|next-resume|range$|if-(match|range|unmodified-since)$)/;
 
 /** React marks special values with `$`. These stand for plain ones; the rest are promises, streams and functions. */
 const PLAIN_MARK = /^\$(\$|D|(undefined|NaN|-?Infinity|-0)$)/;
@@ -34,7 +34,7 @@ function replay({ socket, method, url, headers, httpVersion }: IncomingMessage, 
   return copy;
 }
 
-export function checkedPageRequest(request: IncomingMessage, body?: Buffer): IncomingMessage {
+export function checkedPageRequest(request: IncomingMessage, own: URL, body?: Buffer): IncomingMessage {
   const { headers, url = "" } = request;
   for (const name of Object.keys(headers)) {
     if (IGNORED_HEADER.test(name)) delete headers[name];
@@ -47,6 +47,10 @@ export function checkedPageRequest(request: IncomingMessage, body?: Buffer): Inc
   }
 
   if (!body) return request;
-  if (isPlainCall(request, body)) return replay(request, body);
-  throw new AppError("bad_request", "A page takes only server actions, and their arguments must be plain data.");
+  if (!isPlainCall(request, body)) {
+    throw new AppError("bad_request", "A page takes only server actions, and their arguments must be plain data.");
+  }
+  // The gate has checked these. An action that Next passes on to another page must get through the gate once more.
+  Object.assign(headers, { host: own.host, origin: own.origin });
+  return replay(request, body);
 }

@@ -1,6 +1,6 @@
 /** Puts the parts together: the worker, the API, the pages, and the gate in front of them. */
 import { randomBytes } from "node:crypto";
-import { createServer } from "node:http";
+import { createServer, type Server } from "node:http";
 import type { EngineOptions } from "@/lib/engine/engine";
 import { connectToWorker } from "@/lib/engine/worker-link";
 import { Services } from "@/lib/services/services";
@@ -8,7 +8,7 @@ import type { ServerSettings } from "@/lib/settings/server-settings";
 import { createGate, type Guard } from "./gate";
 import type { Handler } from "./handler";
 import { handOver } from "./handover";
-import { listen } from "./listen";
+import { listen, urlOf } from "./listen";
 
 async function loadApi(services: Services): Promise<Handler> {
   const [{ toHandler }, { createApi }] = await Promise.all([import("./handler"), import("@/lib/http/api")]);
@@ -20,10 +20,10 @@ async function loadGuard(dataDir: string, { password }: ServerSettings, token: s
 }
 
 /** Next takes longer to load than all the rest, and a client of the API never needs it. */
-function pagesOnDemand(): Handler {
+function pagesOnDemand(server: Server): Handler {
   let started: Promise<Handler> | undefined;
   return async (...request) => {
-    started ??= import("./pages").then(({ startPages }) => startPages());
+    started ??= import("./pages").then(({ startPages }) => startPages(urlOf(server)));
     await (await started)(...request);
   };
 }
@@ -47,7 +47,7 @@ export async function startServer(options: EngineOptions, settings: ServerSettin
       loadGuard(options.dataDir, settings, token),
       services.ready(),
     ]);
-    server.on("request", createGate({ settings, api, guard, pages: pagesOnDemand() }));
+    server.on("request", createGate({ settings, api, guard, pages: pagesOnDemand(server) }));
     return { url: await listen(server, settings), token, services, close };
   } catch (error) {
     await close();

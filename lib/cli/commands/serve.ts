@@ -49,6 +49,7 @@ async function serveUntilStopped(flags: ServeFlags): Promise<void> {
   }
 
   const { url, token, services, close } = await startServer(options, settings);
+  for (const session_id of demo?.deleted ?? []) await services.run("delete", { session_id });
   folder.ownership.announce({ url, token });
   const about = demo ? "A demo history, removed when you stop." : sourcesAsText(services.status().sources);
   print(`Threadkeep is at ${url}\n${indented(about)}`);
