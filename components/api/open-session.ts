@@ -1,13 +1,22 @@
 import { useQuery } from "@tanstack/react-query";
-import { usePathname } from "next/navigation";
+import { usePathname, useSearchParams } from "next/navigation";
 import type { SessionDetail } from "@/lib/model/session";
 import { sessionIdOf } from "./paths";
 import { sessionFactsQuery } from "./session-queries";
 
-/** The session that the address names. Its own id can differ, because any segment of a chain opens all of it. */
-export function useOpenSession(): { id?: string; session?: SessionDetail } {
-  const id = sessionIdOf(usePathname());
+/** Its own id can differ from the one asked for, because any segment of a chain opens all of it. */
+function useSession(id: string | undefined): { id?: string; session?: SessionDetail } {
   const { data, isError } = useQuery({ ...sessionFactsQuery(id ?? ""), enabled: id !== undefined });
   const session = isError ? undefined : data;
   return { id: session?.session_id ?? id, session };
+}
+
+/** The session that the address names. */
+export function useOpenSession() {
+  return useSession(sessionIdOf(usePathname()));
+}
+
+/** The subagent in the first pane beside the open session. */
+export function useOpenPane() {
+  return useSession(useSearchParams().get("pane") ?? undefined);
 }

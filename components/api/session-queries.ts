@@ -1,4 +1,4 @@
-import { infiniteQueryOptions, queryOptions } from "@tanstack/react-query";
+import { infiniteQueryOptions, type QueryClient, queryOptions } from "@tanstack/react-query";
 import type { ListRequest } from "@/lib/model/requests";
 import type { Facets, SessionDetail, SessionList } from "@/lib/model/session";
 import { getJson } from "./http";
@@ -7,16 +7,33 @@ import { queryKeys } from "./keys";
 /** A run that has crashed stops counting as running after a silence, and no event says so. */
 const RUNNING_RECHECK_MS = 60_000;
 
+/** Whoever scrolls past the first page is going far, and a refresh asks for the pages one after another. */
+const LATER_PAGE_SIZE = 250;
+const NEAR_PAGES = 2;
+
 export function sessionPagesQuery(request: ListRequest) {
   return infiniteQueryOptions({
     queryKey: queryKeys.lists("pages", request),
-    queryFn: ({ pageParam, signal }) =>
-      getJson<SessionList>("/api/sessions", { ...request, cursor: pageParam }, signal),
+    queryFn: ({ pageParam: cursor, signal }) =>
+      getJson<SessionList>("/api/sessions", cursor ? { ...request, cursor, limit: LATER_PAGE_SIZE } : request, signal),
     initialPageParam: "",
     getNextPageParam: (page) => page.next_cursor,
     refetchInterval: ({ state }) =>
       state.data?.pages[0]?.sessions.some((session) => session.state === "running") ? RUNNING_RECHECK_MS : false,
   });
+}
+
+/** Every page that is held is fetched again whenever an agent writes, so those far out of view are let go. */
+export function dropFarPages(client: QueryClient, request: ListRequest): void {
+  const { queryKey } = sessionPagesQuery(request);
+  const held = client.getQueryData(queryKey);
+  if (!held || held.pages.length <= NEAR_PAGES) return;
+  client.setQueryData(queryKey, {
+    pages: held.pages.slice(0, NEAR_PAGES),
+    pageParams: held.pageParams.slice(0, NEAR_PAGES),
+  });
+  // This replaces a refresh under way, which would bring them all back.
+  void client.invalidateQueries({ queryKey });
 }
 
 export function sessionListQuery(request: ListRequest) {

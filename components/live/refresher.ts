@@ -3,6 +3,8 @@ import type { Query, QueryClient } from "@tanstack/react-query";
 import { queryKeys } from "@/components/api/keys";
 import type { SessionDetail } from "@/lib/model/session";
 
+const LONGEST_REST_MS = 500;
+
 /** A page can know a session by an older id, and shows the titles of those above it. */
 function idsShownBy({ queryKey, state }: Query): unknown[] {
   const { session_id, ancestors = [] } = (state.data ?? {}) as Partial<SessionDetail>;
@@ -49,14 +51,19 @@ export class Refresher {
     this.pause = setTimeout(() => this.flush(), this.pauseMs());
   }
 
-  /** A request under way may predate the change. Cancelling it could starve a slow one, so another follows it. */
+  /**
+   * A request under way may predate the change. Cancelling it could starve a slow one, so another follows it, after a
+   * rest as long as the wait: a long list is then not always busy refreshing, and can load its next page.
+   */
   private async refresh(query: Query): Promise<void> {
     if (this.waiting.has(query)) return;
-    if (query.state.fetchStatus === "fetching") {
-      this.waiting.add(query);
+    this.waiting.add(query);
+    while (query.state.fetchStatus === "fetching") {
+      const since = performance.now();
       await query.promise?.catch(() => undefined);
-      this.waiting.delete(query);
+      await new Promise((resolve) => setTimeout(resolve, Math.min(performance.now() - since, LONGEST_REST_MS)));
     }
+    this.waiting.delete(query);
     await this.client.invalidateQueries({ queryKey: query.queryKey, exact: true });
   }
 }

@@ -1,3 +1,4 @@
+import { sessionPath } from "@/components/api/paths";
 import { originOf } from "@/components/shell/session-origin";
 import { Badge } from "@/components/ui/badge";
 import { Spinner } from "@/components/ui/loading";
@@ -13,9 +14,9 @@ export const ROLE_LABELS: Record<Role, string> = {
   system: "System",
 };
 
-/** Where in its session a hit opens. */
-export function placeOf({ match_position }: SearchHit, q: string) {
-  return match_position === null ? {} : { at: match_position, q };
+/** A hit in a message opens at that message, with the words highlighted. */
+export function pathOf({ session_id, match_position }: SearchHit, q: string): string {
+  return sessionPath(session_id, match_position === null ? {} : { at: match_position, q });
 }
 
 function Highlighted({ text, ranges }: { text: string; ranges: TextRange[] }) {

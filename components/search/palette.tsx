@@ -12,7 +12,7 @@ import { Keys } from "@/components/ui/keys";
 import { Spinner } from "@/components/ui/loading";
 import type { MenuItem } from "@/components/ui/menu";
 import { matchesKeys } from "@/components/ui/shortcut";
-import { Hit, IncompleteNote, placeOf } from "./hit";
+import { Hit, IncompleteNote, pathOf } from "./hit";
 import { usePaletteCommands } from "./palette-commands";
 import { PALETTE_INPUT, PaletteField } from "./palette-field";
 import { useSearch, useSettled } from "./search-query";
@@ -68,7 +68,7 @@ function useSections(q: string, showShortcuts: () => void) {
   const hitChoices = search.hits.map((hit) => ({
     value: hit.session_id,
     content: <Hit hit={hit} />,
-    run: () => router.push(sessionPath(hit.session_id, placeOf(hit, searched))),
+    run: () => router.push(pathOf(hit, searched)),
   }));
   const allResults = commandChoice("Search", {
     label: "All results, with filters",

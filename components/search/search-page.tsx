@@ -12,7 +12,7 @@ import { formatCount } from "@/components/ui/format";
 import { LoadFailure } from "@/components/ui/load-failure";
 import { Spinner } from "@/components/ui/loading";
 import { LIMITS } from "@/lib/model/limits";
-import { Hit, IncompleteNote, placeOf } from "./hit";
+import { Hit, IncompleteNote, pathOf } from "./hit";
 import { SearchFilters } from "./search-filters";
 import { parseSearchForm, type SearchForm, searchRequestOf } from "./search-form";
 import { useSearch, useSettled } from "./search-query";
@@ -113,8 +113,7 @@ function Results({ query, onClearFilters }: { query: string; onClearFilters: () 
         {hits.map((hit) => (
           <li key={hit.session_id}>
             <SessionLink
-              sessionId={hit.session_id}
-              place={placeOf(hit, q.trim())}
+              href={pathOf(hit, q.trim())}
               className="flex min-h-11 items-center px-3.5 py-2.5 -outline-offset-2 hover:bg-surface"
             >
               <Hit hit={hit} />

@@ -1,11 +1,14 @@
 /** The sidebar as one flat list, which is what can be virtualised. */
 import type { Edit } from "@/components/actions/pending-edits";
+import { sessionPath } from "@/components/api/paths";
 import type { SessionSummary } from "@/lib/model/session";
 
 export interface SessionEntry {
   type: "session";
   key: string;
   session: SessionSummary;
+  /** A subagent opens in a pane, beside the call that led to it. */
+  href: string;
   /** How many parents it is folded under. */
   depth: number;
   /** Undefined where there is nothing to unfold. */
@@ -64,16 +67,24 @@ function noteFor(key: string, { error }: Branch): Entry {
   return { type: "note", key: `note:${key}`, text: error ?? "Loading…" };
 }
 
-function withSubagents(session: SessionSummary, outline: Outline, depth = 0): Entry[] {
+function hrefOf(session: SessionSummary, above: SessionSummary[]): string {
+  const [root, delegated = session] = above;
+  if (!root) return sessionPath(session.session_id);
+  return sessionPath(root.session_id, { at: delegated.spawn?.position, panes: [session.session_id] });
+}
+
+/** `above` are the sessions that it is folded under, outermost first. */
+function withSubagents(session: SessionSummary, outline: Outline, above: SessionSummary[] = []): Entry[] {
   const key = session.session_id;
   const canUnfold = outline.subagents !== null && session.child_count > 0;
   const branch = canUnfold ? outline.subagents?.get(key) : undefined;
-  const entry: Entry = { type: "session", key, session, depth, unfolded: canUnfold ? branch !== undefined : undefined };
+  const unfolded = canUnfold ? branch !== undefined : undefined;
+  const entry: Entry = { type: "session", key, session, href: hrefOf(session, above), depth: above.length, unfolded };
   if (!branch) return [entry];
   if (!branch.sessions) return [entry, noteFor(key, branch)];
 
   const oldestFirst = branch.sessions.toSorted((a, b) => a.created_at - b.created_at);
-  return [entry, ...oldestFirst.flatMap((child) => withSubagents(child, outline, depth + 1))];
+  return [entry, ...oldestFirst.flatMap((child) => withSubagents(child, outline, [...above, session]))];
 }
 
 /** Pinned sessions, then a heading for each day. */

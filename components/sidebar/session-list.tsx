@@ -2,7 +2,7 @@ import { defaultRangeExtractor, useVirtualizer } from "@tanstack/react-virtual";
 import { Inbox, ListFilter } from "lucide-react";
 import { type KeyboardEvent, useCallback, useEffect, useEffectEvent, useMemo, useRef, useState } from "react";
 import { flushSync } from "react-dom";
-import { useOpenSession } from "@/components/api/open-session";
+import { useOpenPane, useOpenSession } from "@/components/api/open-session";
 import { useStatus } from "@/components/live/live-provider";
 import { usePreferences } from "@/components/shell/preferences-provider";
 import { Button } from "@/components/ui/button";
@@ -17,7 +17,7 @@ import { type Folding, useEntries } from "./use-entries";
 import { useStepping } from "./use-stepping";
 
 /** The next page is fetched when the end is this many rows away. */
-const LOOKAHEAD_ROWS = 25;
+const LOOKAHEAD_ROWS = 35;
 /** What the server assumes of the screen, to draw enough rows for the first paint. */
 const FIRST_PAINT = { width: 288, height: 1000 };
 
@@ -26,9 +26,11 @@ const estimatedHeight = (entry?: Entry) => (entry?.type === "session" && entry.d
 
 export function SessionList() {
   const open = useOpenSession();
+  const pane = useOpenPane();
   const [filters] = useFilters();
-  const { entries, folding, list, canLoadMore } = useEntries(open.session);
-  useStepping(entries, open.id);
+  const { entries, folding, list, loadMore, dropFarPages } = useEntries(pane.session ?? open.session);
+  const openId = entries.some(({ key }) => key === pane.id) ? pane.id : open.id;
+  useStepping(entries, openId);
 
   if (entries.length > 0) {
     return (
@@ -36,14 +38,16 @@ export function SessionList() {
         // Other filters make another list, which starts at its top.
         key={JSON.stringify(filters)}
         entries={entries}
-        openId={open.id}
+        openId={openId}
         folding={folding}
-        onNearEnd={canLoadMore ? list.fetchNextPage : undefined}
+        onNearEnd={loadMore}
+        onTop={dropFarPages}
       />
     );
   }
-  if (list.isError)
+  if (list.isError) {
     return <LoadFailure title="Could not list the sessions" error={list.error} onRetry={list.refetch} />;
+  }
   return <NoRows isLoading={list.isPending || list.isPlaceholderData} />;
 }
 
@@ -52,9 +56,10 @@ interface VirtualRowsProps {
   openId?: string;
   folding: Folding;
   onNearEnd?: () => void;
+  onTop: () => void;
 }
 
-function VirtualRows({ entries, openId, folding, onNearEnd }: VirtualRowsProps) {
+function VirtualRows({ entries, openId, folding, onNearEnd, onTop }: VirtualRowsProps) {
   const [{ group }] = usePreferences();
   const scroller = useRef<HTMLElement>(null);
   const [focusedKey, setFocusedKey] = useState<string>();
@@ -81,6 +86,12 @@ function VirtualRows({ entries, openId, folding, onNearEnd }: VirtualRowsProps) 
   useEffect(() => {
     if (isNearEnd) onNearEnd?.();
   }, [isNearEnd, onNearEnd]);
+
+  const isAtTop = virtualizer.range?.startIndex === 0;
+  const reachTop = useEffectEvent(onTop);
+  useEffect(() => {
+    if (isAtTop) reachTop();
+  }, [isAtTop]);
 
   // Only when another session is opened: a row that moves because it was pinned or written to is not chased.
   const revealOpenRow = useEffectEvent(() => openIndex !== undefined && virtualizer.scrollToIndex(openIndex));

@@ -24,8 +24,9 @@ interface SessionRowProps {
   onFold: (unfold: boolean) => void;
 }
 
+/** The title and the fold share the first line. The menu takes the place of the time, at the end of the second. */
 export function SessionRow({ entry, isOpen, underDay, tabIndex, onFold }: SessionRowProps) {
-  const { session, depth, unfolded } = entry;
+  const { session, href, depth, unfolded } = entry;
   const setDrawerOpen = use(DrawerContext);
   const isNested = depth > 0;
   const canUnfold = unfolded !== undefined;
@@ -40,35 +41,31 @@ export function SessionRow({ entry, isOpen, underDay, tabIndex, onFold }: Sessio
     >
       <SessionLink
         data-row
-        sessionId={session.session_id}
+        href={href}
         aria-current={isOpen ? "page" : undefined}
         tabIndex={tabIndex}
-        className="flex h-full min-w-0 flex-1 flex-col justify-center rounded-md pr-2"
+        className="flex h-full min-w-0 flex-1 flex-col justify-center rounded-md not-touch:pr-2"
         style={{ paddingLeft: 8 + Math.min(depth, DEEPEST_INDENT) * INDENT_PX - (isNested ? 6 : 0) }}
         onClick={() => setDrawerOpen(false)}
       >
-        <span className="flex items-center gap-1.5">
+        <span className={clsx("flex items-center gap-1.5", canUnfold && !isNested && "not-touch:pr-9")}>
           {session.state && <StateIcon state={session.state} />}
-          <span title={session.title} className={clsx("flex-1 truncate", isNested ? "text-muted" : "font-medium")}>
+          <span title={session.title} className={clsx("truncate", isNested ? !isOpen && "text-muted" : "font-medium")}>
             {session.title}
           </span>
-          {!isNested && (
-            <Time
-              at={session.last_message_at}
-              format={underDay ? formatClock : undefined}
-              className="touch:hidden shrink-0 text-faint text-xs tabular-nums group-hover:invisible group-has-focus-visible:invisible group-has-[[aria-haspopup][aria-expanded=true]]:invisible"
-            />
-          )}
         </span>
-        {!isNested && (
-          <span className={clsx("truncate text-faint text-xs leading-4.5", canUnfold && "not-touch:pr-10")}>
-            {originOf(session)}
-            {session.tags.map((tag) => (
-              <span key={tag} className="text-accent">{` #${tag}`}</span>
-            ))}
-          </span>
-        )}
+        {!isNested && <Details session={session} underDay={underDay} />}
       </SessionLink>
+
+      <span
+        className={clsx(
+          "touch:order-last flex group-hover:opacity-100 group-has-focus-visible:opacity-100 has-aria-expanded:opacity-100",
+          "not-touch:opacity-0",
+          isNested ? "not-touch:mr-1" : "not-touch:absolute right-1 bottom-0",
+        )}
+      >
+        <SessionMenu session={session} size="sm" tabIndex={tabIndex} />
+      </span>
 
       {canUnfold && (
         <button
@@ -80,7 +77,7 @@ export function SessionRow({ entry, isOpen, underDay, tabIndex, onFold }: Sessio
           className={clsx(
             "flex h-6 touch:h-11 touch:min-w-11 shrink-0 items-center justify-center gap-0.5 rounded-md pr-0.5 pl-1.5",
             "text-muted text-xs tabular-nums hover:bg-ink/8 hover:text-ink",
-            isNested ? "not-touch:mr-1" : "not-touch:absolute right-1 bottom-0",
+            isNested ? "not-touch:mr-1" : "not-touch:absolute top-0 right-1 not-touch:pt-1.5",
           )}
           onClick={() => onFold(!unfolded)}
         >
@@ -88,12 +85,24 @@ export function SessionRow({ entry, isOpen, underDay, tabIndex, onFold }: Sessio
           <ChevronRight className={clsx("size-3.5 transition-transform", unfolded && "rotate-90")} />
         </button>
       )}
-
-      {!isNested && (
-        <span className="not-touch:absolute top-0.5 right-1 flex not-touch:opacity-0 group-hover:opacity-100 group-has-focus-visible:opacity-100 has-aria-expanded:opacity-100">
-          <SessionMenu session={session} size="sm" tabIndex={tabIndex} />
-        </span>
-      )}
     </div>
+  );
+}
+
+function Details({ session, underDay }: Pick<SessionEntry, "session"> & Pick<SessionRowProps, "underDay">) {
+  return (
+    <span className="flex gap-2 text-faint text-xs leading-4.5">
+      <span className="flex-1 truncate">
+        {originOf(session)}
+        {session.tags.map((tag) => (
+          <span key={tag} className="text-accent">{` #${tag}`}</span>
+        ))}
+      </span>
+      <Time
+        at={session.last_message_at}
+        format={underDay ? formatClock : undefined}
+        className="touch:hidden shrink-0 tabular-nums group-hover:invisible group-has-focus-visible:invisible group-has-[[aria-haspopup][aria-expanded=true]]:invisible"
+      />
+    </span>
   );
 }

@@ -8,7 +8,7 @@ import {
 } from "@tanstack/react-query";
 import { useMemo, useState } from "react";
 import { usePendingEdits } from "@/components/actions/pending-edits";
-import { facetsQuery, sessionListQuery, sessionPagesQuery } from "@/components/api/session-queries";
+import { dropFarPages, facetsQuery, sessionListQuery, sessionPagesQuery } from "@/components/api/session-queries";
 import { usePreferences } from "@/components/shell/preferences-provider";
 import { formatDay } from "@/components/ui/format-time";
 import type { ListRequest } from "@/lib/model/requests";
@@ -84,6 +84,7 @@ function useWorkspaces(request: ListRequest, recent: string[], enabled: boolean)
 
 /** What the sidebar lists, and the ways to unfold more of it. */
 export function useEntries(open: SessionDetail | undefined) {
+  const client = useQueryClient();
   const [filters] = useFilters();
   const [preferences] = usePreferences();
   const request = listRequestOf(filters, preferences);
@@ -127,7 +128,13 @@ export function useEntries(open: SessionDetail | undefined) {
   );
 
   const canLoadMore = !byWorkspace && list.hasNextPage && !list.isFetching && !list.isError;
-  return { entries, folding, list, canLoadMore };
+  return {
+    entries,
+    folding,
+    list,
+    loadMore: canLoadMore ? list.fetchNextPage : undefined,
+    dropFarPages: () => dropFarPages(client, request),
+  };
 }
 
 export type Folding = ReturnType<typeof useEntries>["folding"];

@@ -1,6 +1,5 @@
 import { useRouter } from "next/navigation";
 import { startTransition, useOptimistic } from "react";
-import { sessionPath } from "@/components/api/paths";
 import { APP_SHORTCUTS } from "@/components/shell/shortcuts";
 import { useShortcut } from "@/components/ui/shortcut";
 import type { Entry } from "./entries";
@@ -12,16 +11,16 @@ export function useStepping(entries: Entry[], openId: string | undefined): void 
   const [from, setFrom] = useOptimistic(openId);
 
   function step(by: 1 | -1) {
-    const ids = entries.flatMap((entry) => (entry.type === "session" ? [entry.key] : []));
-    const index = ids.indexOf(from ?? "");
+    const rows = entries.filter((entry) => entry.type === "session");
+    const index = rows.findIndex(({ key }) => key === from);
     const next = index < 0 ? 0 : index + by;
-    const [target, following] = [ids[next], ids[next + by]];
+    const [target, following] = [rows[next], rows[next + by]];
     if (!target) return;
     startTransition(() => {
-      setFrom(target);
-      router.push(sessionPath(target));
+      setFrom(target.key);
+      router.push(target.href);
     });
-    if (following) router.prefetch(sessionPath(following), { kind: "full" });
+    if (following) router.prefetch(following.href, { kind: "full" });
   }
 
   useShortcut(APP_SHORTCUTS.next, () => step(1));

@@ -1,4 +1,5 @@
 import { MessageSquare, Network } from "lucide-react";
+import { sessionPath } from "@/components/api/paths";
 import { PageList, PageSection } from "@/components/shell/page";
 import { SessionLink } from "@/components/shell/session-link";
 import { originOf } from "@/components/shell/session-origin";
@@ -25,7 +26,7 @@ export function SessionTable({ title, sessions }: { title: string; sessions: Ses
 function Row({ session }: { session: SessionSummary }) {
   return (
     <SessionLink
-      sessionId={session.session_id}
+      href={sessionPath(session.session_id)}
       className="flex min-h-10 touch:min-h-13 items-center gap-3 px-3.5 -outline-offset-2 hover:bg-surface"
     >
       <span className="flex min-w-0 flex-1 gap-x-3 max-lg:flex-col max-lg:py-1.5 lg:items-center">
