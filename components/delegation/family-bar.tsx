@@ -6,6 +6,7 @@ import { sessionPath } from "@/components/api/paths";
 import { MAX_PANES, useNavigation } from "@/components/session/navigation";
 import { prefetchSession, sessionQuery } from "@/components/session/queries";
 import { SESSION_SHORTCUTS } from "@/components/session/shortcuts";
+import { EraseOrphan } from "@/components/trash/erase-orphan";
 import { formatNumber } from "@/components/ui/format";
 import { IconButton } from "@/components/ui/icon-button";
 import { Menu } from "@/components/ui/menu";
@@ -33,9 +34,12 @@ export function FamilyBar({ session, hasKeys }: FamilyProps) {
           <Siblings session={session} parentId={parentId} hasKeys={hasKeys} />
         </>
       ) : (
-        <p className="flex items-center gap-2 py-1.5">
-          <Unlink className="size-3.5" /> The session that started this subagent is gone.
-        </p>
+        <>
+          <p className="flex items-center gap-2 py-1.5">
+            <Unlink className="size-3.5" /> The session that started this subagent is gone.
+          </p>
+          <EraseOrphan session={session} />
+        </>
       )}
     </div>
   );

@@ -12,9 +12,9 @@ import { useShortcut } from "@/components/ui/shortcut";
 import { useNavigation } from "./navigation";
 import { sessionQuery } from "./queries";
 import { SessionFacts, SessionMarks } from "./session-facts";
-import { TitleBar } from "./session-header";
 import { SESSION_SHORTCUTS } from "./shortcuts";
 import { Splitter, useStoredShare } from "./splitter";
+import { TitleBar } from "./title-bar";
 import { isGone, Unavailable } from "./unavailable";
 
 const USUAL_PLACE: Target = {};

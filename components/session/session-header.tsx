@@ -1,5 +1,5 @@
 import { Network, TableOfContents, TextSearch } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import { useState } from "react";
 import { SessionMenu } from "@/components/actions/session-menu";
 import { SidebarButton } from "@/components/shell/sidebar-button";
 import { Button } from "@/components/ui/button";
@@ -11,15 +11,12 @@ import { lazyModule } from "./lazy-module";
 import { useNavigation } from "./navigation";
 import { SessionFacts, SessionMarks } from "./session-facts";
 import { SESSION_SHORTCUTS } from "./shortcuts";
+import { TitleBar } from "./title-bar";
 
 const useFindModule = lazyModule(() => import("./find-bar"));
 const useOutlineModule = lazyModule(() => import("./outline"));
 const useMapModule = lazyModule(() => import("@/components/delegation/delegation-map"));
 const useFamilyModule = lazyModule(() => import("@/components/delegation/family-bar"));
-
-export function TitleBar({ children }: { children: ReactNode }) {
-  return <div className="flex h-12 touch:h-13 shrink-0 items-center gap-1 border-b px-2">{children}</div>;
-}
 
 export function SessionHeader({ session }: { session: SessionDetail }) {
   const { query, panes, showMatch } = useNavigation();

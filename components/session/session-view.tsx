@@ -14,8 +14,9 @@ import { lazyModule } from "./lazy-module";
 import { NavigationContext, useAddress, useNavigation } from "./navigation";
 import { sessionQuery } from "./queries";
 import { SessionFooter } from "./session-footer";
-import { SessionHeader, TitleBar } from "./session-header";
+import { SessionHeader } from "./session-header";
 import { SESSION_SHORTCUTS } from "./shortcuts";
+import { TitleBar } from "./title-bar";
 import { isGone, Unavailable } from "./unavailable";
 
 const usePanesModule = lazyModule(() => import("./panes"));

@@ -1,0 +1,48 @@
+"use client";
+
+import { useQuery } from "@tanstack/react-query";
+import { Trash2 } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { TitleBar } from "@/components/session/title-bar";
+import { SidebarButton } from "@/components/shell/sidebar-button";
+import { EmptyState } from "@/components/ui/empty-state";
+import { LoadFailure } from "@/components/ui/load-failure";
+import { Spinner } from "@/components/ui/loading";
+import type { TrashEntry } from "@/lib/model/trash";
+import { EraseDialog } from "./erase-dialog";
+import { trashQuery } from "./queries";
+import { RestoreDialog } from "./restore-dialog";
+import { TrashBrowser } from "./trash-browser";
+
+export function TrashPage() {
+  const { data: entries, error, refetch } = useQuery(trashQuery);
+  // A dialog lives here so that it outlasts the list, which it may empty.
+  const [dialog, setDialog] = useState<ReactNode>();
+  const close = () => setDialog(undefined);
+  const erase = (chosen: TrashEntry[]) => setDialog(<EraseDialog chosen={chosen} onClose={close} />);
+  const restore = (chosen: TrashEntry[]) => setDialog(<RestoreDialog chosen={chosen} onClose={close} />);
+
+  return (
+    <>
+      {entries?.length ? (
+        <TrashBrowser entries={entries} onErase={erase} onRestore={restore} />
+      ) : (
+        <>
+          <TitleBar>
+            <SidebarButton />
+            <h1 className="font-semibold md:pl-3">Trash</h1>
+          </TitleBar>
+          {entries && (
+            <EmptyState icon={Trash2} title="Trash is empty">
+              Sessions that you delete, and messages that you clear or truncate, wait here until you restore or erase
+              them.
+            </EmptyState>
+          )}
+          {!entries && error && <LoadFailure title="Trash could not be loaded" error={error} onRetry={refetch} />}
+          {!entries && !error && <Spinner className="m-auto" />}
+        </>
+      )}
+      {dialog}
+    </>
+  );
+}
