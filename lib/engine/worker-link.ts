@@ -1,6 +1,7 @@
 /** Runs the engine on a thread of its own, so that parsing and foreign databases never hold up a request. */
 import { once } from "node:events";
 import { join } from "node:path";
+import { setFlagsFromString } from "node:v8";
 import { Worker } from "node:worker_threads";
 import { type Result, unwrap } from "@/lib/model/errors";
 import { packageRoot } from "@/lib/package-root";
@@ -14,9 +15,10 @@ const INTERRUPTED: Result<never> = {
 };
 
 export const connectToWorker: Connect = async (options, listener) => {
+  // Where memory is plentiful, V8 lets garbage from parsing pile up to four times what is in use.
+  setFlagsFromString("--heap-growing-percent=40");
   const worker = new Worker(join(packageRoot, "dist", "worker.js"), {
     workerData: { ...options, wordThread: join(packageRoot, "dist", "word-thread.js") },
-    // Left to itself, V8 lets garbage from parsing pile up to several times this.
     resourceLimits: { maxYoungGenerationSizeMb: 12 },
   });
   const waiting = new Map<number, (result: Result<unknown>) => void>();

@@ -5,19 +5,25 @@ import { SIGNAL, ThreadSignal } from "./thread-signal";
 import { WordWriter } from "./word-writer";
 
 /** Every commit writes a segment that must later be merged, so transactions are long. */
-const BATCH_CHARS = 16_000_000;
-const IDLE_MS = 50;
+const BATCH_MS = 1_000;
+const IDLE_MS = 20;
 
 const { dataDir, buffer }: { dataDir: string; buffer: SharedArrayBuffer } = workerData;
 const signal = new ThreadSignal(buffer);
+
+function waitForMore(): boolean {
+  if (!signal.is(SIGNAL.follow)) return false;
+  signal.waitWhile(SIGNAL.follow, IDLE_MS);
+  return true;
+}
+
 const catalog = openCatalogReader(dataDir);
 const index = openWordIndex(dataDir);
 try {
   const writer = new WordWriter(catalog, index);
-  while (!signal.is(SIGNAL.stop)) {
-    if (writer.isBehind) writer.apply((work) => work < BATCH_CHARS && !signal.is(SIGNAL.stop));
-    else if (signal.is(SIGNAL.finish)) break;
-    else signal.waitWhile(SIGNAL.follow, IDLE_MS);
+  while (signal.is(SIGNAL.follow) || (signal.is(SIGNAL.finish) && writer.isBehind)) {
+    const endMs = performance.now() + BATCH_MS;
+    writer.apply(() => performance.now() < endMs && !signal.is(SIGNAL.stop), waitForMore);
   }
 } finally {
   index.close();

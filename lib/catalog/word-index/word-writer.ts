@@ -51,16 +51,16 @@ export class WordWriter {
   }
 
   /**
-   * Applies entries in one transaction, while there are any and `goesOn` allows.
-   * That is given the work done so far, counted in characters added.
+   * Applies entries in one transaction, while `goesOn` allows. That is given the work done so far, counted in
+   * characters added. When none is waiting the transaction ends, unless `waitForMore` says to look again.
    */
-  apply(goesOn: (work: number, progress: Progress) => boolean): void {
+  apply(goesOn: (work: number, progress: Progress) => boolean, waitForMore = () => false): void {
     const run = this.index.transaction(() => {
       const progress = this.progress();
       for (let work = 0; goesOn(work, progress); ) {
         const done = this.applyNext(progress);
-        if (done === undefined) break;
-        work += done;
+        if (done === undefined && !waitForMore()) break;
+        work += done ?? 0;
       }
       this.saveProgress.run(progress);
     });

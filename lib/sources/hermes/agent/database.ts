@@ -131,7 +131,7 @@ export class AgentDatabase {
   }
 
   messages(ids: readonly number[]): MessageRow[] {
-    return this.demand(({ queries }) => queries.messages.all(JSON.stringify(ids)));
+    return this.demand(({ queries }) => queries.messages(ids));
   }
 
   messageState(id: number) {

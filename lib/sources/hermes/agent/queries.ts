@@ -67,6 +67,15 @@ export interface RowMark {
   stamp: string;
 }
 
+/** The driver can name the columns itself, but takes as long over that as over reading them. */
+function toMessageRow(values: unknown[]): MessageRow {
+  const row: Record<string, unknown> = { id: values[MESSAGE_COLUMNS.length] };
+  MESSAGE_COLUMNS.forEach((name, index) => {
+    row[name] = values[index];
+  });
+  return row as MessageRow;
+}
+
 export function columnsOf(sqlite: Database, table: string): Set<string> {
   return new Set(sqlite.prepare<[string], string>("SELECT name FROM pragma_table_info(?)").pluck().all(table));
 }
@@ -96,6 +105,11 @@ export function prepareQueries(sqlite: Database) {
       concat(${SESSION_COLUMNS.map((name) => `s.${name}, '|'`).join(", ")}, p.end_reason) AS stamp
     FROM ${sessions} AS s LEFT JOIN ${sessions} AS p ON p.id = s.parent_session_id
     WHERE typeof(s.id) = 'text' AND s.id != ''`;
+  const messageValues = sqlite
+    .prepare<[string], unknown[]>(`
+      SELECT ${MESSAGE_COLUMNS.join(", ")}, rowid FROM ${messages}
+      WHERE rowid IN (SELECT value FROM json_each(?)) ORDER BY rowid`)
+    .raw();
   const plucked = <Parameters extends unknown[], Value>(sql: string) => sqlite.prepare<Parameters, Value>(sql).pluck();
 
   return {
@@ -112,9 +126,7 @@ export function prepareQueries(sqlite: Database) {
     messageIds: hasSessionIndex(sqlite)
       ? plucked<[string], number>(`SELECT rowid FROM ${messages} WHERE session_id = ? ORDER BY rowid`)
       : undefined,
-    messages: sqlite.prepare<[string], MessageRow>(`
-      SELECT rowid AS id, ${MESSAGE_COLUMNS.join(", ")} FROM ${messages}
-      WHERE rowid IN (SELECT value FROM json_each(?)) ORDER BY rowid`),
+    messages: (ids: readonly number[]) => messageValues.all(JSON.stringify(ids)).map(toMessageRow),
     messageState: sqlite.prepare<[number], Pick<MessageRow, "timestamp" | "active">>(
       `SELECT timestamp, active FROM ${messages} WHERE rowid = ?`,
     ),
