@@ -31,7 +31,7 @@ const toColumn = (value: unknown) =>
 export class TestHome {
   readonly sessionsFolder: string;
   private connection?: Database.Database;
-  private readonly profiles: TestHome[] = [];
+  private readonly profiles = new Map<string, TestHome>();
 
   /** `root` is the Hermes home itself, such as `<home>/.hermes`. */
   constructor(
@@ -55,8 +55,8 @@ export class TestHome {
 
   /** A profile's home, for its database. Sidecars belong in the main home, with a `profile` field. */
   profile(name: string) {
-    const profile = new TestHome(join(this.root, "profiles", name), this.schema);
-    this.profiles.push(profile);
+    const profile = this.profiles.get(name) ?? new TestHome(join(this.root, "profiles", name), this.schema);
+    this.profiles.set(name, profile);
     return profile;
   }
 
@@ -168,7 +168,7 @@ export class TestHome {
   }
 
   close() {
-    for (const profile of this.profiles) profile.close();
+    for (const profile of this.profiles.values()) profile.close();
     this.connection?.close();
     this.connection = undefined;
   }
