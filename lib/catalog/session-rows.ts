@@ -35,7 +35,7 @@ export function rowBySlot(catalog: Catalog, slot: number | null): SessionRow | u
 export function subagentsOf(catalog: Catalog, row: SessionRow): SessionRow[] {
   if (row.childCount === 0) return [];
   const children = statements(catalog).subagents.all({ slot: row.slot });
-  return children.sort((a, b) => a.facts.createdAt - b.facts.createdAt || a.id.localeCompare(b.id));
+  return children.sort((a, b) => startOf(a) - startOf(b) || a.id.localeCompare(b.id));
 }
 
 /** Subagents at every depth, each after its parent. */
@@ -57,4 +57,9 @@ export function ancestorsOf(catalog: Catalog, row: SessionRow): SessionRow[] {
 
 export function isDeleted(row: Pick<SessionRow, "visibility">): boolean {
   return row.visibility === "trashed" || row.visibility === "deleted";
+}
+
+/** When the session began, in Unix seconds. */
+export function startOf({ facts, digest }: SessionRow): number {
+  return digest?.findings.createdAt ?? facts.createdAt;
 }

@@ -5,7 +5,7 @@ import type { SessionSummary } from "@/lib/model/session";
 import { now } from "@/lib/model/time";
 import { refusalsOf } from "@/lib/policy/policy";
 import type { Catalog } from "./database";
-import { isDeleted, rowBySlot } from "./session-rows";
+import { isDeleted, rowBySlot, startOf } from "./session-rows";
 
 /** A crash leaves a turn looking unfinished for ever, so one that is silent for this long is not running. */
 const QUIET_SECONDS = 10 * 60;
@@ -41,7 +41,7 @@ function toSummary(row: SessionRow, parent: SessionRow | undefined): SessionSumm
     model: findings?.model ?? facts.model ?? null,
     project_id: row.projectId,
     message_count: row.messageCount,
-    created_at: facts.createdAt,
+    created_at: startOf(row),
     updated_at: Math.max(facts.updatedAt, row.activeAt),
     last_message_at: row.activeAt,
     pinned: row.pinned,
@@ -54,7 +54,7 @@ function toSummary(row: SessionRow, parent: SessionRow | undefined): SessionSumm
     child_count: row.childCount,
     spawn: spawn && row.nested ? { position: spawn.position, call_id: spawn.call_id, task: spawn.task } : null,
     state,
-    duration_seconds: Math.max(0, (facts.endedAt ?? row.activeAt) - facts.createdAt),
+    duration_seconds: Math.max(0, (facts.endedAt ?? row.activeAt) - startOf(row)),
     input_tokens: findings?.inputTokens ?? facts.inputTokens ?? null,
     output_tokens: findings?.outputTokens ?? facts.outputTokens ?? null,
     estimated_cost: ownCost(row),

@@ -18,3 +18,8 @@ export function asText(value: unknown): string | undefined {
 export function asNumber(value: unknown): number | undefined {
   return typeof value === "number" && Number.isFinite(value) ? value : undefined;
 }
+
+/** An ISO date as Unix seconds. One without a zone is in local time. */
+export function asTime(value: unknown): number | undefined {
+  return typeof value === "string" ? asNumber(Date.parse(value) / 1000) : undefined;
+}

@@ -1,5 +1,6 @@
 import { hermes } from "./hermes/source";
+import { openhands } from "./openhands/source";
 import type { SourceKind } from "./source";
 
 /** Every agent that Threadkeep reads, in the order that they are scanned. */
-export const SOURCE_KINDS: readonly SourceKind[] = [hermes];
+export const SOURCE_KINDS: readonly SourceKind[] = [hermes, openhands];

@@ -64,7 +64,10 @@ export interface SessionFacts extends Sighting {
 
 /** Facts that some stores reveal only to a reader of the whole transcript. They win over those of `describe`. */
 export type Findings = Partial<
-  Pick<SessionFacts, "title" | "workspace" | "model" | "state" | "inputTokens" | "outputTokens" | "costUsd">
+  Pick<
+    SessionFacts,
+    "title" | "createdAt" | "workspace" | "model" | "state" | "inputTokens" | "outputTokens" | "costUsd"
+  >
 >;
 
 export interface ReadOptions {

@@ -5,7 +5,7 @@ import { textOf } from "@/lib/model/message";
 import { idsOf } from "@/lib/sources/mounts";
 import { type Catalog, perCatalog } from "../database";
 import { messagesOf, positionOf, span, toMessage, withinSpan } from "../message-rows";
-import { rowBySlot, subagentsOf } from "../session-rows";
+import { rowBySlot, startOf, subagentsOf } from "../session-rows";
 import type { Workbench } from "./reading";
 import { type Assignment, matchSpawns } from "./spawn-matching";
 import { firstPrompts } from "./transcript-store";
@@ -48,7 +48,7 @@ function candidateOf(catalog: Catalog, row: SessionRow) {
     slot: row.slot,
     ids: idsOf(row.facts),
     callId: row.facts.parent?.callId,
-    startedAt: row.facts.createdAt,
+    startedAt: startOf(row),
     prompt: prompt ? textOf(prompt) : "",
     answer: last?.role === "assistant" ? textOf(last) : "",
   };

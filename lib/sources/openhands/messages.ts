@@ -1,0 +1,143 @@
+/** What each kind of event shows as. */
+import type { ContentPart, Message, RunState, Task, ToolCall } from "@/lib/model/message";
+import { asFields, asList, asNumber, asText, type Fields } from "../fields";
+
+/** Settings and bookkeeping. Some of it embeds the agent's keys. */
+const HIDDEN = new Set<unknown>([
+  "SystemPromptEvent",
+  "ConversationStateUpdateEvent",
+  "CondensationRequest",
+  "TokenEvent",
+  "LLMCompletionLogEvent",
+]);
+const CRITIC_FOLLOW_UP = "The task appears incomplete";
+const FINISH = "finish";
+const TASK_STATES = new Map<unknown, RunState>([
+  ["completed", "done"],
+  ["error", "failed"],
+]);
+
+function textsIn(blocks: unknown, key: string): string {
+  return asList(blocks)
+    .flatMap((block) => asText(asFields(block)?.[key]) ?? [])
+    .join("\n");
+}
+
+function contentOf(blocks: unknown, text = asText(blocks) ?? textsIn(blocks, "text")): Message["content"] {
+  const urls = asList(blocks).flatMap((block) =>
+    asList(asFields(block)?.image_urls).flatMap((url) => asText(url) ?? []),
+  );
+  const images = urls.map((url): ContentPart => ({ type: "image_url", image_url: { url } }));
+  if (images.length === 0) return text;
+  return text ? [{ type: "text", text }, ...images] : images;
+}
+
+function reasoningOf(fields: Fields): string | undefined {
+  return asText(fields.reasoning_content) ?? asText(textsIn(fields.thinking_blocks, "thinking"));
+}
+
+const spell = (value: unknown) => (typeof value === "string" ? value : JSON.stringify(value ?? {}));
+
+function fromMessage(event: Fields): Message[] {
+  const stored = asFields(event.llm_message) ?? {};
+  const content = contentOf(stored.content);
+  if (stored.role === "assistant") return [{ role: "assistant", content, reasoning: reasoningOf(stored) }];
+  const isTyped = stored.role === "user" && (event.source ?? "user") === "user";
+  const isInjected = !isTyped || textsIn(stored.content, "text").startsWith(CRITIC_FOLLOW_UP);
+  return [{ role: "user", content, notice: isInjected ? "injected" : undefined }];
+}
+
+/** A task that resumes a subagent starts none. */
+function tasksOf(action: Fields | undefined): Task[] | undefined {
+  if (action?.kind === "TaskAction" && !action.resume) {
+    return [{ goal: asText(action.prompt) ?? "", label: asText(action.description) }];
+  }
+  const named = action?.kind === "DelegateAction" ? Object.entries(asFields(action.tasks) ?? {}) : [];
+  return named.length > 0 ? named.map(([label, goal]) => ({ goal: asText(goal) ?? "", label })) : undefined;
+}
+
+function callOf(event: Fields, name: string, input: unknown): ToolCall {
+  return { id: asText(event.tool_call_id) ?? "", type: "function", function: { name, arguments: spell(input) } };
+}
+
+function fromAction(event: Fields): Message[] {
+  const action = asFields(event.action);
+  const thought = textsIn(event.thought, "text");
+  const reasoning = reasoningOf(event);
+  if (event.tool_name === FINISH && action) {
+    const answer = asText(action.message) ?? "";
+    const content = thought && thought !== answer ? `${thought}\n\n${answer}` : answer;
+    return [{ role: "assistant", content, reasoning }];
+  }
+  const call = callOf(event, asText(event.tool_name) ?? "tool", asFields(event.tool_call)?.arguments ?? action);
+  return [{ role: "assistant", content: thought, reasoning, tool_calls: [{ ...call, tasks: tasksOf(action) }] }];
+}
+
+function resultOf(event: Fields, content: Message["content"], hasFailed: boolean): Message {
+  return {
+    role: "tool",
+    content,
+    tool_call_id: asText(event.tool_call_id),
+    tool_name: asText(event.tool_name),
+    is_error: hasFailed || undefined,
+  };
+}
+
+function fromObservation(event: Fields): Message[] {
+  // It only echoes the answer.
+  if (event.tool_name === FINISH) return [];
+  const observation = asFields(event.observation) ?? {};
+  const output = asText(observation.content) ?? (textsIn(observation.content, "text") || asText(observation.output));
+  // -1 stands for a command that is still running.
+  const exitCode = Math.max(0, asNumber(observation.exit_code) ?? 0);
+  const text = exitCode ? `Exit code: ${exitCode}\nOutput:\n${output ?? ""}` : (output ?? "");
+  const result = resultOf(event, contentOf(observation.content, text), observation.is_error === true || exitCode > 0);
+  if (observation.kind !== "TaskObservation") return [result];
+  const state = result.is_error ? "failed" : TASK_STATES.get(observation.status);
+  return [{ ...result, outcomes: [{ task: 0, state, summary: output }] }];
+}
+
+/** Another agent, driven over ACP, records a call and its result in one event. */
+function fromAcpCall(event: Fields): Message[] {
+  const call = callOf(event, asText(event.title) ?? "tool", event.raw_input);
+  const request: Message = { role: "assistant", content: "", tool_calls: [call] };
+  if (event.status === "pending" || event.status === "in_progress") return [request];
+  return [
+    request,
+    resultOf(event, spell(event.raw_output ?? ""), event.is_error === true || event.status === "failed"),
+  ];
+}
+
+function fromFailure({ code, detail }: Fields): Message[] {
+  const content = [code, detail].flatMap((part) => asText(part) ?? []).join(": ");
+  return [{ role: "assistant", content, notice: "error" }];
+}
+
+/** Hooks run around every call, so only one that stopped something is worth a line. */
+function fromHook({ blocked, reason }: Fields): Message[] {
+  return blocked === true ? notice(`A hook blocked this. ${asText(reason) ?? ""}`.trim()) : [];
+}
+
+const notice = (content: string): Message[] => [{ role: "system", content, notice: "event" }];
+
+const READERS = new Map<unknown, (event: Fields) => Message[]>([
+  ["MessageEvent", fromMessage],
+  ["ActionEvent", fromAction],
+  ["ObservationEvent", fromObservation],
+  ["UserRejectObservation", (event) => [resultOf(event, `Rejected. ${asText(event.rejection_reason) ?? ""}`, true)]],
+  ["AgentErrorEvent", (event) => [resultOf(event, asText(event.error) ?? "", true)]],
+  ["ACPToolCallEvent", fromAcpCall],
+  ["ConversationErrorEvent", fromFailure],
+  [
+    "Condensation",
+    ({ summary }) => (asText(summary) ? [{ role: "user", content: spell(summary), notice: "summary" }] : []),
+  ],
+  ["HookExecutionEvent", fromHook],
+  ["PauseEvent", () => notice("Paused.")],
+  ["InterruptEvent", () => notice("Interrupted.")],
+]);
+
+/** Undefined for a kind that is not known. */
+export function messagesOf(event: Fields): Message[] | undefined {
+  return HIDDEN.has(event.kind) ? [] : READERS.get(event.kind)?.(event);
+}

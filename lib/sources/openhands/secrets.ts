@@ -1,0 +1,49 @@
+/**
+ * A conversation's settings are never shown, but an event can quote them: an error that repeats the key,
+ * or a command that prints `base_state.json`.
+ */
+
+/** What OpenHands itself puts in place of the secrets that it recognises. */
+const MASK = "<secret-hidden>";
+/** Shorter values are stand-ins such as "ollama", and masking them would garble ordinary text. */
+const SHORTEST_SECRET = 8;
+
+const SECRET_NAME = /(api[_-]?key|access_key(_id)?|token|secret|password|authorization|cookie|_key)$/i;
+const SECRET_MAP = /^(secrets|secret_sources|env|headers|extra_headers)$/;
+/** The parts of such a map that only describe it, or say where things are. */
+const DESCRIPTIVE = /^(kind|description|url|content-type|accept|\w*(path|home|_dir)|node_env)$/i;
+
+/** Fields of a message that hold our own words. */
+const STRUCTURAL = new Set(["role", "type", "notice", "kind", "state"]);
+
+function* secretValues(value: unknown, name: string, isInSecretMap: boolean): Generator<string, void> {
+  if (typeof value === "string" && (SECRET_NAME.test(name) || (isInSecretMap && !DESCRIPTIVE.test(name)))) {
+    yield value.replace(/^Bearer /, "");
+  }
+  if (typeof value !== "object" || value === null) return;
+  for (const [key, child] of Object.entries(value)) {
+    yield* secretValues(child, key, isInSecretMap || SECRET_MAP.test(name));
+  }
+}
+
+/** The keys and secrets in a settings file, as stored: in the clear or encrypted. */
+export function secretsIn(settings: unknown): string[] {
+  const values = new Set(secretValues(settings, "", false));
+  return [...values].filter((secret) => secret.length >= SHORTEST_SECRET && !/^\*+$/.test(secret));
+}
+
+/** Masks every text within `value`, also where the secret is quoted in JSON. */
+export function maskSecrets<Value>(value: Value, secrets: string[]): Value {
+  const forms = new Set(secrets.flatMap((secret) => [secret, JSON.stringify(secret).slice(1, -1)]));
+  // The longest first, so that one secret inside another leaves nothing of either.
+  const ordered = [...forms].sort((a, b) => b.length - a.length);
+  function mask(part: unknown): unknown {
+    if (typeof part === "string") return ordered.reduce((text, secret) => text.replaceAll(secret, MASK), part);
+    if (Array.isArray(part)) return part.map(mask);
+    if (typeof part !== "object" || part === null) return part;
+    return Object.fromEntries(
+      Object.entries(part).map(([key, child]) => [key, STRUCTURAL.has(key) ? child : mask(child)]),
+    );
+  }
+  return ordered.length > 0 ? (mask(value) as Value) : value;
+}
