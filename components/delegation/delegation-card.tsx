@@ -9,7 +9,7 @@ import { Button } from "@/components/ui/button";
 import { formatCost, formatDuration, formatNumber } from "@/components/ui/format";
 import { StateIcon } from "@/components/ui/state-icon";
 import { PaneLink } from "./pane-link";
-import type { Delegated } from "./tasks";
+import { type Delegated, mostTelling } from "./tasks";
 import { TimeBar } from "./time-bar";
 import { type Timeline, timelineOf } from "./timeline";
 
@@ -46,7 +46,7 @@ export function DelegationCard({ name, title, tasks, children }: DelegationCardP
         )}
       </div>
       <ul className="border-t p-1">
-        {(showsAll ? tasks : tasks.slice(0, FIRST_LINES)).map((task, index) => (
+        {(showsAll ? tasks : mostTelling(tasks, FIRST_LINES)).map((task, index) => (
           <li key={task.child?.session_id ?? index}>
             <TaskLine task={task} timeline={timeline} isOpen={panes.includes(task.child?.session_id ?? "")} />
           </li>

@@ -9,8 +9,10 @@ import { Unavailable } from "@/components/session/unavailable";
 import { Modal } from "@/components/ui/dialog";
 import { Select } from "@/components/ui/field";
 import { formatCost, formatCount, formatDuration, formatNumber, formatTokens } from "@/components/ui/format";
+import { daysAgo, formatClock, formatDateTime } from "@/components/ui/format-time";
 import { IconButton } from "@/components/ui/icon-button";
 import { StateIcon } from "@/components/ui/state-icon";
+import { Time } from "@/components/ui/time";
 import type { SessionSummary } from "@/lib/model/session";
 import { formatTotalCost } from "./cost";
 import { PaneLink } from "./pane-link";
@@ -24,7 +26,7 @@ const DEEPEST_INDENT = 6;
 
 const COLUMNS = clsx(
   "grid items-center gap-x-3 px-3",
-  "grid-cols-[minmax(0,1fr)_3.25rem_3.25rem_3.5rem] md:grid-cols-[minmax(0,2fr)_minmax(0,3fr)_repeat(4,3.5rem)]",
+  "grid-cols-[minmax(0,1fr)_3rem_3rem_3.25rem] md:grid-cols-[minmax(0,2fr)_minmax(0,3fr)_repeat(4,3.5rem)]",
 );
 
 const ORDER_LABELS: Record<TreeOrder, string> = {
@@ -48,7 +50,9 @@ export function DelegationMap({ id, onClose }: { id: string; onClose: () => void
   return (
     <Modal label="Map of subagents" onClose={onClose} className="max-w-5xl">
       <div className="flex items-center gap-2 pt-3 pr-3 pl-5">
-        <h2 className="mr-auto font-semibold text-base">Subagents</h2>
+        <h2 data-autofocus tabIndex={-1} className="mr-auto font-semibold text-base outline-none">
+          Subagents
+        </h2>
         <Select aria-label="Order" value={order} onChange={(event) => setOrder(event.target.value as TreeOrder)}>
           {Object.entries(ORDER_LABELS).map(([value, label]) => (
             <option key={value} value={value}>
@@ -128,10 +132,14 @@ function Tree({
 
 function Totals({ nodes: [root, ...below], timeline }: { nodes: TreeNode[]; timeline: Timeline }) {
   const failed = below.filter(({ session }) => session.state === "failed").length;
+  const nested = below.filter(({ depth }) => depth > 1).length;
   const unpriced = [root, ...below].filter((node) => node?.session.estimated_cost === null).length;
   return (
-    <p className="flex flex-wrap gap-x-4 px-5 pb-3 text-muted tabular-nums">
-      <span>{formatCount(below.length, "subagent")}</span>
+    <p className="flex flex-wrap gap-x-4 px-5 touch:pt-2 pb-3 text-muted tabular-nums">
+      <span>
+        {formatCount(below.length, "subagent")}
+        {nested > 0 && ` (${formatNumber(nested)} nested)`}
+      </span>
       {failed > 0 && <span className="text-danger">{formatNumber(failed)} failed</span>}
       <span>{formatDuration(timeline.busySeconds)} at work</span>
       {root?.totalCost != null && (
@@ -142,11 +150,13 @@ function Totals({ nodes: [root, ...below], timeline }: { nodes: TreeNode[]; time
   );
 }
 
-/** Marks the pauses that the timeline shortens. */
+/** Says when the timeline starts and ends, and marks the pauses that it shortens. */
 function Axis({ timeline }: { timeline: Timeline }) {
+  const format = daysAgo(timeline.start) === daysAgo(timeline.end) ? formatClock : formatDateTime;
   return (
-    <span className="relative max-md:hidden">
-      Timeline
+    <span className="relative flex justify-between tabular-nums max-md:hidden">
+      <Time at={timeline.start} format={format} />
+      <Time at={timeline.end} format={format} />
       {timeline.breaks.map(({ left, width, seconds }) => (
         <span
           key={left}
@@ -167,14 +177,18 @@ function Branch({ node, timeline, onOpen }: { node: TreeNode; timeline: Timeline
     <PaneLink
       sessionId={session_id}
       title={model ? `${title} (${model})` : title}
-      className={clsx(COLUMNS, "min-h-8 touch:min-h-11 content-center gap-y-1 rounded-md hover:bg-hover")}
+      className={clsx(COLUMNS, "min-h-8 touch:min-h-11 content-center rounded-md max-md:py-1 hover:bg-hover")}
       onOpen={() => onOpen(session_id)}
     >
-      <span className="flex items-center gap-2" style={{ paddingLeft: Math.min(depth, DEEPEST_INDENT) * INDENT_PX }}>
+      <span
+        className="flex items-center gap-2 max-md:col-span-full"
+        style={{ paddingLeft: Math.min(depth, DEEPEST_INDENT) * INDENT_PX }}
+      >
         {state ? <StateIcon state={state} /> : <MessageSquare className="size-3.5 text-faint" />}
         <span className={clsx("truncate", depth === 0 && "font-medium")}>{title}</span>
       </span>
-      <TimeBar session={session} timeline={timeline} className="max-md:order-last max-md:col-span-full md:h-2" />
+      {/* The timeline spans the subagents' work alone, so the root's bar would be cut off at both ends. */}
+      {depth === 0 ? <span /> : <TimeBar session={session} timeline={timeline} className="md:h-2" />}
       <Cell name="Time">{formatDuration(session.duration_seconds)}</Cell>
       <Cell name="Tokens" className="max-md:hidden">
         {formatTokens(tokens)}

@@ -32,3 +32,10 @@ export function tasksOf({ call, results }: Exchange, position: number, children:
     return [{ title: label ?? headline(goal, TITLE_CHARS), goal, state }];
   });
 }
+
+/** The tasks that a card shows while it is folded: failures before the rest, but still in their own order. */
+export function mostTelling(tasks: Delegated[], limit: number): Delegated[] {
+  const hasFailed = ({ state }: Delegated) => Number(state === "failed");
+  const chosen = new Set(tasks.toSorted((a, b) => hasFailed(b) - hasFailed(a)).slice(0, limit));
+  return tasks.filter((task) => chosen.has(task));
+}

@@ -10,6 +10,9 @@ export interface Extent {
 }
 
 export interface Timeline {
+  /** Unix seconds. */
+  start: number;
+  end: number;
   extentOf(session: Timed): Extent;
   /** The pauses that were shortened. */
   breaks: (Extent & { seconds: number })[];
@@ -57,6 +60,8 @@ export function timelineOf(sessions: Timed[]): Timeline {
   });
 
   return {
+    start: first,
+    end: last,
     extentOf: (session) => between(session.created_at, endOf(session)),
     breaks: pauses.map(({ start, seconds }) => ({ ...between(start, start + seconds), seconds })),
     busySeconds,

@@ -86,14 +86,14 @@ function Cost({ session }: { session: SessionDetail }) {
   if (total_cost_usd === null) return null;
   if (child_count === 0) return <Fact name="Estimated cost">{formatCost(estimated_cost)}</Fact>;
   return (
-    <>
+    <span className="flex gap-x-2">
       <Fact name="Estimated cost without subagents">
         {estimated_cost === null ? "own cost unknown" : `${formatCost(estimated_cost)} own`}
       </Fact>
       <Fact name={`Estimated cost with all subagents${total_cost_partial ? "; some costs are unknown" : ""}`}>
         <span className="font-medium text-ink">{formatTotalCost(total_cost_usd, total_cost_partial)} in all</span>
       </Fact>
-    </>
+    </span>
   );
 }
 

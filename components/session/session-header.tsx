@@ -38,10 +38,15 @@ export function SessionHeader({ session }: { session: SessionDetail }) {
     showMatch("");
   };
   const closeDialog = () => setDialog(undefined);
+  const showOutline = () => setDialog("outline");
+  const aids = [
+    { label: "Outline", icon: TableOfContents, shortcut: SESSION_SHORTCUTS.outline, onSelect: showOutline },
+    { label: "Find in session", icon: TextSearch, shortcut: SESSION_SHORTCUTS.find, onSelect: find },
+  ];
 
   // Beside a pane, the browser's own find is the only one that can see both.
   useShortcut(SESSION_SHORTCUTS.find, find, panes.length === 0 || isFinding);
-  useShortcut(SESSION_SHORTCUTS.outline, () => setDialog("outline"), panes.length < 2);
+  useShortcut(SESSION_SHORTCUTS.outline, showOutline, panes.length < 2);
   useShortcut(SESSION_SHORTCUTS.map, () => setDialog("map"), hasTree && panes.length < 2);
 
   return (
@@ -64,9 +69,11 @@ export function SessionHeader({ session }: { session: SessionDetail }) {
             <span className="@xl:hidden">{formatNumber(session.child_count)}</span>
           </Button>
         )}
-        <IconButton icon={TableOfContents} label="Outline" onClick={() => setDialog("outline")} />
-        <IconButton icon={TextSearch} label="Find in session" onClick={find} />
-        <SessionMenu session={session} />
+        {/* On a phone the title needs their room, and the menu has them too. */}
+        {aids.map(({ icon, label, onSelect }) => (
+          <IconButton key={label} icon={icon} label={label} className="@max-md:hidden" onClick={onSelect} />
+        ))}
+        <SessionMenu session={session} extra={aids} />
       </TitleBar>
       {isSubagent && FamilyBar && <FamilyBar session={session} hasKeys={panes.length === 0} />}
       <SessionFacts session={session}>

@@ -115,7 +115,7 @@ function Consequences({ plan }: { plan: ErasePlan }) {
       )}
       <p className="text-muted">
         {reachesAgent && `${keptBy.length > 0 ? "The rest" : "This"} is removed from the agent’s own store too. `}
-        <strong className="font-medium text-ink">It cannot be undone.</strong>
+        <strong className="whitespace-nowrap font-medium text-ink">It cannot be undone.</strong>
       </p>
     </>
   );

@@ -1,3 +1,4 @@
+import clsx from "clsx";
 import { startTransition, useEffect, useState } from "react";
 import { CopyButton } from "@/components/ui/copy-button";
 import { highlight } from "./highlighter";
@@ -33,7 +34,7 @@ export function CodeBlock({ code, language }: { code: string; language?: string 
       <CopyButton
         text={code}
         label="Copy code"
-        className="absolute top-1 touch:top-0 right-1 touch:right-0 bg-surface"
+        className={clsx("absolute top-1 touch:top-0 right-1 touch:right-0", !language && "bg-surface")}
       />
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, and keys scroll what has the focus */}
       <pre tabIndex={0}>

@@ -17,7 +17,15 @@ function Fence({ node }: ExtraProps) {
   return <CodeBlock code={text.replace(/\n$/, "")} language={language} />;
 }
 
+/** A cell this short, such as "2,140 ms", stays on one line however narrow its table. */
+const SHORT_CELL_CHARS = 14;
+
 const COMPONENTS: Components = {
+  td: ({ style, children }) => (
+    <td style={style} data-short={(typeof children === "string" && children.length <= SHORT_CELL_CHARS) || undefined}>
+      {children}
+    </td>
+  ),
   pre: Fence,
   a: ({ href, children }) => <ExternalLink href={href}>{children}</ExternalLink>,
   img: ({ src, alt }) => <Picture url={String(src ?? "")} alt={alt} />,

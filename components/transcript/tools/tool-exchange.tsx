@@ -1,5 +1,5 @@
 import clsx from "clsx";
-import { FilePen, ListChecks, SquareTerminal, Wrench } from "lucide-react";
+import { Wrench } from "lucide-react";
 import { useMemo } from "react";
 import { DelegationCard } from "@/components/delegation/delegation-card";
 import { tasksOf } from "@/components/delegation/tasks";
@@ -13,10 +13,10 @@ import { toolUseOf } from "@/lib/model/tool-use";
 import { isHitIn, useFold, useReading } from "../context";
 import { FoldLine } from "../fold";
 import type { Exchange, Placed, Row } from "../rows";
+import { iconOf } from "./icons";
 
 const useDetailsModule = lazyModule(() => import("./tool-details"));
 
-const ICONS = { shell: SquareTerminal, edit: FilePen, plan: ListChecks, other: Wrench };
 const PREVIEW_CHARS = 160;
 
 interface ToolExchangeProps {
@@ -70,7 +70,7 @@ function Call({ name, row, exchange: { call, results } }: ToolExchangeProps) {
 
   return (
     <>
-      <FoldLine icon={ICONS[use.kind]} label={tool} open={open} onToggle={toggle} failed={failed}>
+      <FoldLine icon={iconOf(tool, use)} label={tool} open={open} onToggle={toggle} failed={failed}>
         {!(session && call.tasks) && (
           <span className={clsx("truncate", use.kind !== "plan" && "font-mono text-xs")}>{use.summary}</span>
         )}
