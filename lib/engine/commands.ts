@@ -1,11 +1,13 @@
 /** Everything that the engine can be asked to do. Each feature brings its own table. */
 import type { z } from "zod";
 import { sessionCommands } from "@/lib/sessions/commands";
+import { transferCommands } from "@/lib/transfer/commands";
 import { indexCommands } from "./index-commands";
 
 export const commands = {
   ...indexCommands,
   ...sessionCommands,
+  ...transferCommands,
 };
 
 type Commands = typeof commands;

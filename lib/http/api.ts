@@ -5,6 +5,7 @@ import { replyWithFailure } from "./failure";
 import { changeRoutes } from "./routes/changes";
 import { readingRoutes } from "./routes/reading";
 import { statusRoutes } from "./routes/status";
+import { transferRoutes } from "./routes/transfer";
 import { trashRoutes } from "./routes/trash";
 
 export function createApi(services: Services) {
@@ -13,6 +14,7 @@ export function createApi(services: Services) {
     .route("/", readingRoutes(services))
     .route("/", changeRoutes(services))
     .route("/", trashRoutes(services))
+    .route("/", transferRoutes(services))
     .notFound((c) => c.json({ error: "No such route.", code: "not_found" }, 404))
     .onError(replyWithFailure);
 }

@@ -1,5 +1,6 @@
 /** The optional, writing half of a source. Only services that hold a permit from `lib/policy` call it. */
-import type { Message } from "@/lib/model/message";
+import type { Message, RunState } from "@/lib/model/message";
+import type { Fields } from "./fields";
 import type { FileChanges } from "./file-changes";
 
 export interface Marks {
@@ -10,7 +11,11 @@ export interface Marks {
 
 /** A web session to be made. Whatever is left out gets the store's default. Times are Unix seconds. */
 export interface NewSession extends Marks {
+  /** From `newId`, for sessions that must name each other. */
+  id?: string;
   messages: Message[];
+  /** Makes it a subagent. `callId` is the parent's call that started it. */
+  delegated?: { parentId: string; callId?: string; state?: RunState; durationSeconds?: number };
   /** The session that it is a branch of, in any source. */
   forkedFrom?: string;
   workspace?: string;
@@ -45,6 +50,9 @@ export interface CutRecord {
 export interface SessionWriter {
   /** Returns the new id. Reading the session gives back exactly these messages. */
   create(files: FileChanges, session: NewSession): string;
+  newId(): string;
+  /** Makes a session from a file that the store's own program exported. Returns the new id. */
+  import(files: FileChanges, exported: Fields): string;
   /** Gives a session a file of its own under the same id. False if it has one. */
   claim(files: FileChanges, id: string, overlaid: Overlaid): boolean;
   /** Sets pin, archive or title on a claimed session. */

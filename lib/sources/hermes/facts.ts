@@ -52,7 +52,7 @@ function parentOf(home: HermesHome, session: StoredSession, rows: SessionRow[]):
 
   const parentRow = database?.session(id);
   const shownId = database && parentRow ? home.idIn(database, id) : id;
-  if (isSubagent(session, rows)) return { id: shownId, relation: "delegate" };
+  if (isSubagent(session, rows)) return { id: shownId, relation: "delegate", callId: head?.run?.call_id };
   if (head?.tags.includes("fork")) return { id: shownId, relation: "branch" };
   return { id: shownId, relation: row ? relationOf(row, parentRow) : "child" };
 }
@@ -64,7 +64,7 @@ function total(values: unknown[]): number | undefined {
 
 function costOf(rows: SessionRow[], head: Head | undefined): number | undefined {
   const cost = total(rows.map((row) => asNumber(row.actual_cost_usd) || row.estimated_cost_usd)) ?? head?.costUsd;
-  const isFree = rows.some((row) => row.actual_cost_usd === 0 || row.cost_status === "included");
+  const isFree = head?.run?.is_free || rows.some((row) => row.actual_cost_usd === 0 || row.cost_status === "included");
   return cost || (isFree ? 0 : undefined);
 }
 
@@ -84,7 +84,9 @@ function timesOf({ database, sidecar, segments }: StoredSession, rows: SessionRo
   const starts = known([rows[0]?.started_at, ...segments.map((segment) => segment.sidecar?.head?.createdAt)]);
   const activity = known([lastRow?.last_activity_at, lastMessage?.timestamp, sidecar?.head?.updatedAt]);
   const createdAt = starts.length > 0 ? Math.min(...starts) : (activity[0] ?? sidecar?.modifiedAt ?? 0);
-  return { createdAt, updatedAt: Math.max(createdAt, ...activity), endedAt: asNumber(lastRow?.ended_at) };
+  const duration = sidecar?.head?.run?.duration;
+  const endedAt = duration === undefined ? asNumber(lastRow?.ended_at) : createdAt + duration;
+  return { createdAt, updatedAt: Math.max(createdAt, ...activity), endedAt };
 }
 
 function messageCountOf({ database, segments, sidecar }: StoredSession): number | undefined {

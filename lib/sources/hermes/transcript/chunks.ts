@@ -38,6 +38,7 @@ function turnOf(messages: Message[]): RunState | undefined {
 
 function findingsOf({ sidecar }: StoredSession, row: SessionRow | undefined, turn: RunState | undefined): Findings {
   if (sidecar?.head?.streamId) return { state: "running" };
+  if (sidecar?.head?.run?.state) return { state: sidecar.head.run.state };
   const isOpen = row !== undefined && row.ended_at === null && !sidecar;
   return { state: endingOf(row) ?? (turn === "running" && !isOpen ? "interrupted" : turn) };
 }

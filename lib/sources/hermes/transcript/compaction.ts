@@ -11,8 +11,10 @@ function generationsOf(entries: Entry[]): Entry[][] {
   const generations: Entry[][] = [];
   for (const [index, entry] of entries.entries()) {
     const last = entries[index - 1];
+    // In a sidecar only Threadkeep marks messages as compacted, and it stores none twice.
+    const isCompactedRow = last?.message.compacted && last.rowIds.length > 0;
     const follows =
-      last?.segment === entry.segment && !(last.message.compacted && (!entry.message.compacted || isSummary(entry)));
+      last?.segment === entry.segment && !(isCompactedRow && (!entry.message.compacted || isSummary(entry)));
     if (!follows) generations.push([]);
     generations.at(-1)?.push(entry);
   }

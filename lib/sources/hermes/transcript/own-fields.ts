@@ -5,6 +5,7 @@
 import { z } from "zod";
 import { type Message, ROLES } from "@/lib/model/message";
 import type { Fields } from "../../fields";
+import type { NewSession } from "../../writer";
 
 export const OWN_KEY = "_threadkeep";
 
@@ -65,4 +66,17 @@ export function storedHalves(message: Message): { shared: Fields; own: Fields } 
     shared: { ...rest, tool_calls: calls, _error: notice === "error" || undefined },
     own: { tasks, outcomes, notice, divider, is_error, compacted, inherited },
   };
+}
+
+const run = z.object({ call_id: text, state, duration: z.number().optional(), is_free: yes });
+
+/** What a sidecar's metadata has no field for: how the work of an imported session went. */
+export function storedRun({ delegated, costUsd }: NewSession): z.output<typeof run> | undefined {
+  const own = { call_id: delegated?.callId, state: delegated?.state, duration: delegated?.durationSeconds };
+  if (costUsd === 0) return { ...own, is_free: true };
+  return delegated && own;
+}
+
+export function runOf(metadata: Fields): z.output<typeof run> | undefined {
+  return metadata[OWN_KEY] ? run.safeParse(metadata[OWN_KEY]).data : undefined;
 }

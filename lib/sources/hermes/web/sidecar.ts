@@ -4,6 +4,7 @@ import { AppError } from "@/lib/model/errors";
 import { asFields, asNumber, asText, type Fields } from "../../fields";
 import { decodeText, readJsonFile, tryParseJson } from "../../json-file";
 import { toOrigin } from "../origins";
+import { runOf } from "../transcript/own-fields";
 import { objectBefore } from "./json-spans";
 
 /** The metadata nearly always fits in the first. */
@@ -51,6 +52,7 @@ export function headOf(fields: Fields) {
     wasCleared: Boolean(fields.clear_generation),
     streamId: asText(fields.active_stream_id),
     pendingText,
+    run: runOf(fields),
     pendingSince: asNumber(fields.pending_started_at),
   };
 }

@@ -9,7 +9,8 @@ import type { Marks, NewSession, Overlaid } from "../../writer";
 import { factsOf } from "../facts";
 import type { HermesHome, StoredSession } from "../home";
 import { DEFAULT_PROFILE } from "../locations";
-import { isWebOrigin } from "../origins";
+import { isWebOrigin, SUBAGENT } from "../origins";
+import { OWN_KEY, storedRun } from "../transcript/own-fields";
 import { loadTranscript } from "../transcript/whole";
 import { messageText, SidecarFile } from "./sidecar-file";
 
@@ -34,7 +35,8 @@ function metadataOf(session: NewSession): Fields {
     pinned: session.pinned ?? false,
     archived: session.archived ?? false,
     project_id: session.projectId ?? null,
-    profile: session.profile ?? DEFAULT_PROFILE,
+    // hermes-webui makes a path of it, and an imported file can name anything.
+    profile: /^[\w-]+$/.test(session.profile ?? "") ? session.profile : DEFAULT_PROFILE,
     input_tokens: session.inputTokens ?? 0,
     output_tokens: session.outputTokens ?? 0,
     estimated_cost: session.costUsd ?? null,
@@ -50,13 +52,20 @@ function fill(file: SidecarFile, messages: Message[]): SidecarFile {
   return file;
 }
 
-export function createSession(home: HermesHome, files: FileChanges, session: NewSession): string {
-  const id = randomBytes(6).toString("hex");
+export function newId(): string {
+  return randomBytes(6).toString("hex");
+}
+
+function lineageOf({ delegated, forkedFrom }: NewSession): Fields {
+  if (delegated) return { parent_session_id: delegated.parentId, source_tag: SUBAGENT, read_only: true };
   // Without the word `fork`, hermes-webui would mix the parent's messages in.
-  const lineage = session.forkedFrom ? { parent_session_id: session.forkedFrom, session_source: "fork" } : {};
-  const file = SidecarFile.blank(files, home.web.target, id, { ...metadataOf(session), ...lineage });
-  fill(file, session.messages).save();
-  return id;
+  return forkedFrom ? { parent_session_id: forkedFrom, session_source: "fork" } : {};
+}
+
+/** The sidecar of a new session. It is not saved yet. */
+export function newFile(home: HermesHome, files: FileChanges, session: NewSession): SidecarFile {
+  const metadata = { ...metadataOf(session), ...lineageOf(session), [OWN_KEY]: storedRun(session) };
+  return fill(SidecarFile.blank(files, home.web.target, session.id ?? newId(), metadata), session.messages);
 }
 
 /** A sidecar for the session's newest id, with these messages. It is not saved yet. */

@@ -1,15 +1,22 @@
 import { AppError } from "@/lib/model/errors";
 import type { SessionWriter } from "../../writer";
 import type { HermesHome } from "../home";
-import { createSession, tipFile } from "./creating";
+import { newFile, newId, tipFile } from "./creating";
 import { cutSession, releaseCut, uncutSession } from "./cutting";
+import { importSession } from "./importing";
 import { purgeCopies } from "./purging";
 import { SidecarFile } from "./sidecar-file";
 import { trashSession, unlist, untrashSession } from "./trashing";
 
 export function writerFor(home: HermesHome): SessionWriter {
   return {
-    create: (files, session) => createSession(home, files, session),
+    create(files, session) {
+      const file = newFile(home, files, session);
+      file.save();
+      return file.id;
+    },
+    newId,
+    import: (files, exported) => importSession(home, files, exported),
 
     claim(files, id, overlaid) {
       const session = home.require(id);

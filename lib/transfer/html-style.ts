@@ -1,0 +1,34 @@
+/** The app's colours, for a page that must stand alone. */
+export const STYLE = `
+:root {
+  color-scheme: light dark;
+  --canvas: light-dark(#ffffff, #16171b);
+  --surface: light-dark(#f4f4f6, #1e1f25);
+  --line: light-dark(#e4e4e9, #2b2d34);
+  --ink: light-dark(#1b1c21, #e9e9ee);
+  --muted: light-dark(#53555f, #aeb0bb);
+  --accent: light-dark(#4a4fcf, #a5a9ff);
+  --danger: light-dark(#be2a32, #ff8f94);
+}
+[data-theme="light"] { color-scheme: light; }
+[data-theme="dark"] { color-scheme: dark; }
+body { margin: 0; background: var(--canvas); color: var(--ink); font: 15px/1.6 system-ui, sans-serif; }
+main { max-width: 48rem; margin: auto; padding: 2rem 1rem 4rem; overflow-wrap: anywhere; }
+article + article { margin-top: 3rem; padding-top: 2rem; border-top: 1px solid var(--line); }
+h1 { margin: 0; font-size: 1.4rem; line-height: 1.3; }
+a { color: var(--accent); }
+img { max-width: 100%; border-radius: 6px; }
+code, pre { font: 13px/1.5 ui-monospace, Menlo, Consolas, monospace; }
+pre, .typed { margin: 0.5rem 0; padding: 0.6rem 0.8rem; border-radius: 6px; background: var(--surface); white-space: pre-wrap; }
+table { border-collapse: collapse; overflow-wrap: break-word; }
+th, td { padding: 0.25rem 0.6rem; border: 1px solid var(--line); text-align: left; }
+blockquote { margin-left: 0; padding-left: 1rem; border-left: 3px solid var(--line); color: var(--muted); }
+summary { padding: 2px 0; overflow: hidden; white-space: nowrap; text-overflow: ellipsis; cursor: pointer; }
+summary, nav, .note, .divider, .speaker { color: var(--muted); font-size: 13px; }
+.speaker { margin: 1.75rem 0 0.25rem; font-weight: 400; }
+.speaker b, summary b { margin-right: 0.4rem; color: var(--ink); font-weight: 600; }
+.failed b { color: var(--danger); }
+.prose > * { margin: 0.5rem 0; }
+.prose :is(h1, h2, h3) { margin-top: 1rem; font-size: 1.05rem; }
+.divider { margin: 1.5rem 0; padding-top: 0.5rem; border-top: 1px dashed var(--line); text-align: center; }
+`;
