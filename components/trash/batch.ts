@@ -6,7 +6,7 @@ export interface Refusal<Item> {
   reason: string;
 }
 
-export interface Outcome<Item, Value> {
+interface Outcome<Item, Value> {
   done: { item: Item; value: Value }[];
   refused: Refusal<Item>[];
 }

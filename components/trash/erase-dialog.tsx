@@ -1,6 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { ChevronRight } from "lucide-react";
-import { useId, useState } from "react";
+import { type ReactNode, useId, useState } from "react";
 import { Button } from "@/components/ui/button";
 import { Dialog, DialogActions } from "@/components/ui/dialog";
 import { formatCount, formatNumber } from "@/components/ui/format";
@@ -23,14 +23,16 @@ interface EraseDialogProps {
 export function EraseDialog({ chosen, onClose, onErased }: EraseDialogProps) {
   const { plan, checked } = usePlan(chosen);
   const only = chosen.length === 1 ? chosen[0] : undefined;
-  const { start, stop, isRunning, settled, outcome } = useBatch(erase, ({ done, refused }) => {
-    if (refused.length === 0) onClose();
-    if (done.length === 0) return;
-    // Not its title: that was just erased too.
-    toast({ title: only ? "Erased" : `Erased ${formatCount(done.length, "item")}` });
-    onErased?.();
+  const { start, stop, isRunning, settled, refused } = useBatch({
+    work: erase,
+    onClose,
+    onDone(erased) {
+      // Not its title: that was just erased too.
+      toast({ title: only ? "Erased" : `Erased ${formatCount(erased.length, "item")}` });
+      onErased?.();
+    },
   });
-  const canErase = plan !== undefined && plan.targets.length > 0 && !outcome;
+  const canErase = plan !== undefined && plan.targets.length > 0 && !refused;
 
   return (
     <Dialog title={titleFor(chosen)} onClose={onClose}>
@@ -38,18 +40,15 @@ export function EraseDialog({ chosen, onClose, onErased }: EraseDialogProps) {
         {only && <p className="wrap-anywhere rounded-md border bg-surface px-3 py-2 font-medium">{only.title}</p>}
         {!plan && <Progress label="Working out what would go…" done={checked} total={chosen.length} />}
         {canErase && <Consequences plan={plan} />}
-        {plan && !outcome && (
+        {plan && !refused && (
           <Refusals
             heading={`${only ? "This" : formatNumber(plan.refused.length)} cannot be erased now`}
             refused={plan.refused}
           />
         )}
         {isRunning && <Progress label="Erasing…" done={settled} total={plan?.targets.length ?? 0} />}
-        {outcome && (
-          <Refusals
-            heading={`${only ? "This" : formatNumber(outcome.refused.length)} could not be erased`}
-            refused={outcome.refused}
-          />
+        {refused && (
+          <Refusals heading={`${only ? "This" : formatNumber(refused.length)} could not be erased`} refused={refused} />
         )}
       </div>
       <DialogActions>
@@ -86,7 +85,12 @@ function usePlan(chosen: Erasable[]) {
   return { plan: data, checked };
 }
 
+function Caution({ children }: { children: ReactNode }) {
+  return <p className="rounded-lg bg-warning/10 px-3 py-2">{children}</p>;
+}
+
 function Consequences({ plan }: { plan: ErasePlan }) {
+  const gained = plan.targets.reduce((sum, { new_message_count = 0 }) => sum + new_message_count, 0);
   const { sessions, segments, pieces, subagents, messages, files, keptBy, reachesAgent } = plan;
   const figures = [
     { name: "Sessions", count: sessions, matters: sessions + pieces > 1 },
@@ -107,11 +111,12 @@ function Consequences({ plan }: { plan: ErasePlan }) {
         </ul>
         {files.length > 0 && <Files files={files} />}
       </div>
+      {gained > 0 && <Caution>This includes {formatCount(gained, "message")} written after the delete.</Caution>}
       {keptBy.length > 0 && (
-        <p className="rounded-lg bg-warning/10 px-3 py-2">
+        <Caution>
           {agents.format(keptBy)} will still have {keptBy.length > 1 ? "their own copies" : "its own copy"}. Threadkeep
           never writes there: it erases what it holds itself, and will not show it again.
-        </p>
+        </Caution>
       )}
       <p className="text-muted">
         {reachesAgent && `${keptBy.length > 0 ? "The rest" : "This"} is removed from the agent’s own store too. `}

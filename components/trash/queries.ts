@@ -6,7 +6,7 @@ import type { EraseSummary, Restored, TrashEntry, TrashPreview } from "@/lib/mod
 export const PREVIEW_MESSAGES = 40;
 
 /** An entry of Trash or, without a `trash_id`, a subagent whose parent is gone. */
-export type Erasable = Pick<TrashEntry, "kind" | "session_id" | "title"> & { trash_id?: string };
+export type Erasable = Pick<TrashEntry, "kind" | "session_id" | "title"> & Partial<TrashEntry>;
 
 function requestFor({ trash_id, session_id }: Erasable) {
   return trash_id ? { trash_id } : { session_id };

@@ -9,20 +9,22 @@ import { useBatch } from "./use-batch";
 
 /** Give it the latest first: undoing in reverse is what lets each piece go back in its place rather than into a fork. */
 export function RestoreDialog({ chosen, onClose }: { chosen: TrashEntry[]; onClose: () => void }) {
-  const { start, stop, isRunning, settled, outcome } = useBatch(restore, ({ done, refused }) => {
-    if (refused.length === 0) onClose();
-    if (done.length === 0) return;
-    const forks = done.filter(({ value }) => value.forked).length;
-    toast({
-      title: `Restored ${formatCount(done.length, "item")}`,
-      description: forks > 0 ? `${formatCount(forks, "piece")} came back as a new session.` : undefined,
-    });
+  const { start, stop, isRunning, settled, refused } = useBatch({
+    work: restore,
+    onClose,
+    onDone(restored) {
+      const forks = restored.filter(({ forked }) => forked).length;
+      toast({
+        title: `Restored ${formatCount(restored.length, "item")}`,
+        description: forks > 0 ? `${formatCount(forks, "piece")} came back as a new session.` : undefined,
+      });
+    },
   });
 
   return (
     <Dialog title={`Restore ${formatCount(chosen.length, "item")}?`} onClose={onClose}>
-      {outcome ? (
-        <Refusals heading={`${formatNumber(outcome.refused.length)} could not be restored`} refused={outcome.refused} />
+      {refused ? (
+        <Refusals heading={`${formatNumber(refused.length)} could not be restored`} refused={refused} />
       ) : (
         <p className="text-muted">
           Sessions return to the list with their subagents. Cut messages go back in their place or, where their session
@@ -31,8 +33,8 @@ export function RestoreDialog({ chosen, onClose }: { chosen: TrashEntry[]; onClo
       )}
       {isRunning && <Progress label="Restoring…" done={settled} total={chosen.length} />}
       <DialogActions>
-        <Button onClick={isRunning ? stop : onClose}>{isRunning ? "Stop" : outcome ? "Close" : "Cancel"}</Button>
-        {!outcome && (
+        <Button onClick={isRunning ? stop : onClose}>{isRunning ? "Stop" : refused ? "Close" : "Cancel"}</Button>
+        {!refused && (
           <Button data-autofocus variant="primary" disabled={isRunning} onClick={() => start(chosen)}>
             Restore
           </Button>
