@@ -9,7 +9,11 @@ const config: NextConfig = {
   images: { unoptimized: true },
   // Not a lock file that happens to be in a folder further up.
   turbopack: { root: import.meta.dirname },
-  experimental: { preloadEntriesOnStart: false },
+  experimental: {
+    preloadEntriesOnStart: false,
+    // A few large chunks compress better than many small ones.
+    turbopackChunking: { minChunkSize: 120_000, maxMergeChunkSize: 400_000 },
+  },
 };
 
 export default config;

@@ -1,12 +1,12 @@
 import { Signpost } from "lucide-react";
-import Link from "next/link";
 import { Page } from "@/components/shell/page";
 import { buttonClass } from "@/components/ui/button";
 import { EmptyState } from "@/components/ui/empty-state";
+import { Link } from "@/components/ui/link";
 
 export default function NotFound() {
   const home = (
-    <Link href="/" prefetch={false} className={buttonClass()}>
+    <Link href="/" className={buttonClass()}>
       Go to Home
     </Link>
   );

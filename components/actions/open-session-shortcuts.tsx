@@ -4,16 +4,15 @@ import { type Shortcut, useShortcut } from "@/components/ui/shortcut";
 import { toast } from "@/components/ui/toast";
 import type { SessionSummary } from "@/lib/model/session";
 import { useEdited } from "./pending-edits";
-import { useSessionCommands } from "./session-commands";
+import type { CommandsFor } from "./session-commands";
 
 /** Binds the keys that the open session's menu names. */
-export function OpenSessionShortcuts() {
+export function OpenSessionShortcuts({ commandsFor }: { commandsFor: CommandsFor }) {
   const { session } = useOpenSession();
-  return session && <Bindings session={session} />;
+  return session && <Bindings session={session} commandsFor={commandsFor} />;
 }
 
-function Bindings({ session }: { session: SessionSummary }) {
-  const commandsFor = useSessionCommands();
+function Bindings({ session, commandsFor }: { session: SessionSummary; commandsFor: CommandsFor }) {
   return commandsFor(useEdited(session))
     .flat()
     .map((item) => item.shortcut && <Binding key={item.shortcut.label} shortcut={item.shortcut} item={item} />);

@@ -1,59 +1,63 @@
 "use client";
 
+import { useQueryClient } from "@tanstack/react-query";
+import { useRouter } from "next/navigation";
 import { createContext, type ReactNode, use, useMemo, useState } from "react";
-import type { SessionSummary } from "@/lib/model/session";
-import { CutDialog, DeleteDialog } from "./removal-dialogs";
-import { RenameDialog } from "./rename-dialog";
-import { type SessionChanges, useSessionChanges } from "./session-changes";
-import { TagsDialog } from "./tags-dialog";
+import { lazyModule } from "@/components/ui/lazy-module";
+import { usePainted } from "@/components/ui/painted";
+import { useChange } from "./pending-edits";
+import type { SessionActions } from "./session-dialogs";
+import type { SessionTools } from "./session-tools";
 
-function sessionActions(changes: SessionChanges, show: (dialog: ReactNode) => void) {
-  const onClose = () => show(null);
-  const askToCut = (session: SessionSummary, keepCount?: number) =>
-    show(
-      <CutDialog
-        session={session}
-        keepCount={keepCount}
-        onConfirm={() => changes.cut(session, keepCount)}
-        onClose={onClose}
-      />,
-    );
+const loadTools = () => import("./session-tools");
+const useToolsModule = lazyModule(loadTools);
 
-  return {
-    pin: changes.pin,
-    archive: changes.archive,
-    fork: changes.fork,
-    restore: changes.restore,
-    rename: (session: SessionSummary) =>
-      show(<RenameDialog session={session} onSave={(title) => changes.rename(session, title)} onClose={onClose} />),
-    tag: (session: SessionSummary) =>
-      show(<TagsDialog session={session} onSave={(tags) => changes.tag(session, tags)} onClose={onClose} />),
-    clear: (session: SessionSummary) => askToCut(session),
-    truncate: (session: SessionSummary, keepCount: number) => askToCut(session, keepCount),
-    remove: (session: SessionSummary) =>
-      show(<DeleteDialog session={session} onConfirm={() => changes.remove(session)} onClose={onClose} />),
-  };
+/** For a click that comes before the code does: each action waits for it. */
+function standIn(load: () => Promise<SessionTools>): SessionTools {
+  const actions = new Proxy({} as SessionActions, {
+    get:
+      (_, name: keyof SessionActions) =>
+      async (...args: unknown[]) =>
+        Reflect.apply((await load()).actions[name], undefined, args),
+  });
+  return { actions, commandsFor: () => [] };
 }
 
-export type SessionActions = ReturnType<typeof sessionActions>;
-
-const Context = createContext<SessionActions | null>(null);
+const Context = createContext<SessionTools | null>(null);
 
 export function SessionActionsProvider({ children }: { children: ReactNode }) {
-  const changes = useSessionChanges();
-  const [dialog, setDialog] = useState<ReactNode>(null);
-  const actions = useMemo(() => sessionActions(changes, setDialog), [changes]);
+  const client = useQueryClient();
+  const router = useRouter();
+  const change = useChange();
+  const [dialog, showDialog] = useState<ReactNode>(null);
+  const loaded = useToolsModule(usePainted());
+
+  const tools = useMemo(() => {
+    const surroundings = { client, router, change, showDialog };
+    return loaded?.sessionTools(surroundings) ?? standIn(async () => (await loadTools()).sessionTools(surroundings));
+  }, [loaded, client, router, change]);
+
   return (
-    <Context value={actions}>
+    <Context value={tools}>
       {children}
+      {loaded && <loaded.OpenSessionShortcuts commandsFor={tools.commandsFor} />}
       {dialog}
     </Context>
   );
 }
 
+function useTools(): SessionTools {
+  const tools = use(Context);
+  if (!tools) throw new Error("Session actions need a SessionActionsProvider above them.");
+  return tools;
+}
+
 /** What the user can do to a session. Each action asks what it must, reports its own failure and offers Undo. */
 export function useSessionActions(): SessionActions {
-  const actions = use(Context);
-  if (!actions) throw new Error("useSessionActions needs a SessionActionsProvider above it.");
-  return actions;
+  return useTools().actions;
+}
+
+/** The same as groups of menu items: for a session's menu, the palette and the keyboard alike. */
+export function useSessionCommands(): SessionTools["commandsFor"] {
+  return useTools().commandsFor;
 }

@@ -1,10 +1,9 @@
-import { useRouter } from "next/navigation";
-import { useMemo } from "react";
+import type { useRouter } from "next/navigation";
 import * as server from "@/app/actions";
 import { sessionIdOf, sessionPath } from "@/components/api/paths";
 import { toast, toastFailure } from "@/components/ui/toast";
 import type { SessionSummary } from "@/lib/model/session";
-import { useChange } from "./pending-edits";
+import type { useChange } from "./pending-edits";
 
 type Router = ReturnType<typeof useRouter>;
 
@@ -19,7 +18,8 @@ async function attempt(failure: string, work: () => Promise<unknown>): Promise<b
   }
 }
 
-function sessionChanges(change: ReturnType<typeof useChange>, router: Router) {
+/** Each change as it happens once nothing is left to ask. */
+export function sessionChanges(change: ReturnType<typeof useChange>, router: Router) {
   const undo = (onClick: () => void) => ({ label: "Undo", onClick });
 
   const pin = ({ session_id }: SessionSummary, pinned: boolean) =>
@@ -105,10 +105,3 @@ function sessionChanges(change: ReturnType<typeof useChange>, router: Router) {
 }
 
 export type SessionChanges = ReturnType<typeof sessionChanges>;
-
-/** Each change as it happens once nothing is left to ask. */
-export function useSessionChanges(): SessionChanges {
-  const change = useChange();
-  const router = useRouter();
-  return useMemo(() => sessionChanges(change, router), [change, router]);
-}

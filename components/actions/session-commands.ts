@@ -1,4 +1,4 @@
-import { useQueryClient } from "@tanstack/react-query";
+import type { QueryClient } from "@tanstack/react-query";
 import {
   Archive,
   ArchiveRestore,
@@ -19,7 +19,7 @@ import { copyText } from "@/components/ui/clipboard";
 import type { MenuItem } from "@/components/ui/menu";
 import { toast, toastFailure } from "@/components/ui/toast";
 import type { SessionSummary } from "@/lib/model/session";
-import { type SessionActions, useSessionActions } from "./session-actions";
+import type { SessionActions } from "./session-dialogs";
 
 function markCommands(session: SessionSummary, actions: SessionActions): MenuItem[] {
   const { pinned, archived, refused } = session;
@@ -86,11 +86,10 @@ async function copy(what: string, find: () => string | Promise<string>): Promise
   }
 }
 
-/** What can be done to a session, in groups: for its menu, the palette and the keyboard alike. */
-export function useSessionCommands(): (session: SessionSummary) => MenuItem[][] {
-  const actions = useSessionActions();
-  const client = useQueryClient();
+export type CommandsFor = (session: SessionSummary) => MenuItem[][];
 
+/** What can be done to a session, in groups. */
+export function sessionCommands(actions: SessionActions, client: QueryClient): CommandsFor {
   async function resumeCommandOf({ session_id, agent }: SessionSummary): Promise<string> {
     const { resume_command } = await client.query(sessionFactsQuery(session_id));
     if (!resume_command) throw new Error(`${agent} cannot resume this session in a terminal.`);

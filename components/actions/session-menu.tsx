@@ -5,7 +5,7 @@ import { sessionIdOf } from "@/components/api/paths";
 import { IconButton } from "@/components/ui/icon-button";
 import { Menu, type MenuItem } from "@/components/ui/menu";
 import type { SessionSummary } from "@/lib/model/session";
-import { useSessionCommands } from "./session-commands";
+import { useSessionCommands } from "./session-actions";
 
 interface SessionMenuProps {
   session: SessionSummary;

@@ -1,10 +1,22 @@
-import { TriangleAlert } from "lucide-react";
-import { useState } from "react";
-import { Dialog } from "@/components/ui/dialog";
-import { formatCount, formatNumber } from "@/components/ui/format";
+import { formatNumber } from "@/components/ui/format";
+import { lazyModule } from "@/components/ui/lazy-module";
 import { useStatus } from "./live-provider";
 
-export function IndexingProgress() {
+const useProblemsModule = lazyModule(() => import("./source-problems"));
+
+/** What the index is still doing, and what it could not read. */
+export function IndexStatus() {
+  const problems = useStatus().sources.flatMap((source) => source.problems);
+  const SourceProblems = useProblemsModule(problems.length > 0)?.SourceProblems;
+  return (
+    <>
+      <IndexingProgress />
+      {SourceProblems && problems.length > 0 && <SourceProblems problems={problems} />}
+    </>
+  );
+}
+
+function IndexingProgress() {
   const { indexing, progress } = useStatus();
   if (!indexing) return null;
   const { done, total } = progress;
@@ -24,37 +36,5 @@ export function IndexingProgress() {
         <div className="h-full bg-accent transition-[width]" style={{ width: `${(100 * done) / (total || 1)}%` }} />
       </div>
     </div>
-  );
-}
-
-export function SourceProblems() {
-  const problems = useStatus().sources.flatMap((source) => source.problems);
-  const [open, setOpen] = useState(false);
-  if (problems.length === 0) return null;
-  const title = `${formatCount(problems.length, "file")} could not be read`;
-  return (
-    <>
-      <button
-        type="button"
-        className="flex h-7.5 touch:h-11 w-full items-center gap-2.5 rounded-md px-2 text-warning hover:bg-hover"
-        onClick={() => setOpen(true)}
-      >
-        <TriangleAlert />
-        {title}
-      </button>
-      {open && (
-        <Dialog wide title={title} onClose={() => setOpen(false)}>
-          <p className="text-muted">Everything else is listed. Threadkeep keeps trying these.</p>
-          <ul className="mt-3 divide-y rounded-lg border">
-            {problems.map(({ path, reason }) => (
-              <li key={path + reason} className="wrap-anywhere px-3 py-2">
-                <p className="font-mono text-xs leading-5">{path}</p>
-                <p className="text-muted">{reason}</p>
-              </li>
-            ))}
-          </ul>
-        </Dialog>
-      )}
-    </>
   );
 }

@@ -1,6 +1,6 @@
 import { FolderTree, House, Keyboard, Network, Search } from "lucide-react";
 import { useRouter } from "next/navigation";
-import { useSessionCommands } from "@/components/actions/session-commands";
+import { useSessionCommands } from "@/components/actions/session-actions";
 import { useOpenSession } from "@/components/api/open-session";
 import { PAGES } from "@/components/shell/pages";
 import { usePreferences } from "@/components/shell/preferences-provider";

@@ -88,7 +88,7 @@ function useSections(q: string, showShortcuts: () => void) {
   };
 }
 
-export default function Palette({ query, onQueryChange, onClose, onShowShortcuts }: PaletteProps) {
+export function Palette({ query, onQueryChange, onClose, onShowShortcuts }: PaletteProps) {
   const q = query.trim();
   const { sections, search, isBehind } = useSections(q, onShowShortcuts);
   const choices = sections.flatMap(([, rows]) => rows);

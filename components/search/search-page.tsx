@@ -5,10 +5,10 @@ import { useSearchParams } from "next/navigation";
 import { useEffect, useRef, useState } from "react";
 import { withParams } from "@/components/api/http";
 import { Page, PageList } from "@/components/shell/page";
-import { SessionLink } from "@/components/shell/session-link";
 import { Button } from "@/components/ui/button";
 import { EmptyState } from "@/components/ui/empty-state";
 import { formatCount } from "@/components/ui/format";
+import { Link } from "@/components/ui/link";
 import { LoadFailure } from "@/components/ui/load-failure";
 import { Spinner } from "@/components/ui/loading";
 import { LIMITS } from "@/lib/model/limits";
@@ -112,12 +112,13 @@ function Results({ query, onClearFilters }: { query: string; onClearFilters: () 
       <PageList label="Results">
         {hits.map((hit) => (
           <li key={hit.session_id}>
-            <SessionLink
+            <Link
+              prefetch
               href={pathOf(hit, q.trim())}
               className="flex min-h-11 items-center px-3.5 py-2.5 -outline-offset-2 hover:bg-surface"
             >
               <Hit hit={hit} />
-            </SessionLink>
+            </Link>
           </li>
         ))}
       </PageList>

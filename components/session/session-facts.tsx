@@ -1,10 +1,10 @@
 import { Archive, Lock, Pin } from "lucide-react";
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { sessionPath } from "@/components/api/paths";
 import { formatTotalCost } from "@/components/delegation/cost";
 import { Badge } from "@/components/ui/badge";
 import { formatCost, formatCount, formatDuration, formatTokens } from "@/components/ui/format";
+import { Link } from "@/components/ui/link";
 import { StateIcon, stateLabel } from "@/components/ui/state-icon";
 import type { Relation, SessionDetail } from "@/lib/model/session";
 
@@ -69,11 +69,7 @@ function Origin({ session: { relation, parent_session_id, parent_title } }: { se
       {parent_title === null ? (
         "a session that is gone"
       ) : (
-        <Link
-          href={sessionPath(parent_session_id)}
-          prefetch={false}
-          className="text-accent underline-offset-2 hover:underline"
-        >
+        <Link href={sessionPath(parent_session_id)} className="text-accent underline-offset-2 hover:underline">
           {parent_title}
         </Link>
       )}

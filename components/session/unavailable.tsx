@@ -1,7 +1,7 @@
 import { CircleAlert, Trash2 } from "lucide-react";
-import Link from "next/link";
 import { Button, buttonClass } from "@/components/ui/button";
 import { EmptyState } from "@/components/ui/empty-state";
+import { Link } from "@/components/ui/link";
 import { Spinner } from "@/components/ui/loading";
 import { isAppError } from "@/lib/model/errors";
 
@@ -22,7 +22,7 @@ export function Unavailable({ error, heading, onRetry }: UnavailableProps) {
 
   if (isGone(error)) {
     const toTrash = (
-      <Link href="/trash" prefetch={false} className={buttonClass()}>
+      <Link href="/trash" className={buttonClass()}>
         Open Trash
       </Link>
     );

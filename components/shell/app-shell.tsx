@@ -1,7 +1,6 @@
 "use client";
 
 import { type ReactNode, useEffect } from "react";
-import { OpenSessionShortcuts } from "@/components/actions/open-session-shortcuts";
 import { SessionActionsProvider } from "@/components/actions/session-actions";
 import { Notices } from "@/components/live/notices";
 import { FiltersProvider } from "@/components/sidebar/filters-provider";
@@ -39,7 +38,6 @@ export function AppShell({ firstPage, children }: { firstPage?: FirstPage; child
       <FiltersProvider>
         <SessionActionsProvider>
           <Overlays>
-            <OpenSessionShortcuts />
             <Frame sidebar={<Sidebar />} notices={<Notices />}>
               {children}
             </Frame>

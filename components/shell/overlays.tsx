@@ -1,9 +1,10 @@
-import { createContext, lazy, type ReactNode, Suspense, use, useState } from "react";
+import { createContext, type ReactNode, use, useState } from "react";
 import { PaletteDialog } from "@/components/search/palette-dialog";
+import { lazyModule } from "@/components/ui/lazy-module";
 import { useShortcut } from "@/components/ui/shortcut";
 import { APP_SHORTCUTS } from "./shortcuts";
 
-const ShortcutsDialog = lazy(() => import("./shortcuts-dialog"));
+const useShortcutsModule = lazyModule(() => import("./shortcuts-dialog"));
 
 type Overlay = "palette" | "shortcuts";
 
@@ -16,6 +17,7 @@ export function useShowOverlay() {
 /** The dialogs that can be opened from any page. */
 export function Overlays({ children }: { children: ReactNode }) {
   const [overlay, setOverlay] = useState<Overlay>();
+  const ShortcutsDialog = useShortcutsModule(overlay === "shortcuts")?.ShortcutsDialog;
   const close = () => setOverlay(undefined);
   useShortcut(APP_SHORTCUTS.palette, () => setOverlay("palette"));
   useShortcut(APP_SHORTCUTS.help, () => setOverlay("shortcuts"));
@@ -24,7 +26,7 @@ export function Overlays({ children }: { children: ReactNode }) {
     <Context value={setOverlay}>
       {children}
       {overlay === "palette" && <PaletteDialog onClose={close} onShowShortcuts={() => setOverlay("shortcuts")} />}
-      <Suspense>{overlay === "shortcuts" && <ShortcutsDialog onClose={close} />}</Suspense>
+      {overlay === "shortcuts" && ShortcutsDialog && <ShortcutsDialog onClose={close} />}
     </Context>
   );
 }

@@ -2,13 +2,13 @@
 
 import { useQuery } from "@tanstack/react-query";
 import { SearchX } from "lucide-react";
-import Link from "next/link";
 import { usePathname, useRouter } from "next/navigation";
 import { useEffect } from "react";
 import { sessionIdOf } from "@/components/api/paths";
 import { sessionFactsQuery } from "@/components/api/session-queries";
 import { buttonClass } from "@/components/ui/button";
 import { EmptyState } from "@/components/ui/empty-state";
+import { Link } from "@/components/ui/link";
 
 /** Gives way to the session as soon as there is one: restored, or found by an index that was still running. */
 export function SessionNotFound() {
@@ -26,7 +26,7 @@ export function SessionNotFound() {
       icon={SearchX}
       title="This session is not here"
       actions={
-        <Link href="/trash" prefetch={false} className={buttonClass()}>
+        <Link href="/trash" className={buttonClass()}>
           Look in Trash
         </Link>
       }

@@ -11,7 +11,7 @@ const SECTIONS: Record<string, Record<string, Shortcut>> = {
   Reading: SESSION_SHORTCUTS,
 };
 
-export default function ShortcutsDialog({ onClose }: { onClose: () => void }) {
+export function ShortcutsDialog({ onClose }: { onClose: () => void }) {
   return (
     <Dialog wide title="Keyboard shortcuts" onClose={onClose}>
       <div className="-mb-4 gap-10 md:columns-2">

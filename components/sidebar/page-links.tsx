@@ -1,10 +1,10 @@
 import clsx from "clsx";
-import Link from "next/link";
 import { usePathname } from "next/navigation";
 import { useStatus } from "@/components/live/live-provider";
 import { PAGES } from "@/components/shell/pages";
 import { Badge } from "@/components/ui/badge";
 import { formatCount, formatNumber } from "@/components/ui/format";
+import { Link } from "@/components/ui/link";
 
 export function PageLinks({ onNavigate }: { onNavigate: () => void }) {
   const pathname = usePathname();
@@ -14,7 +14,6 @@ export function PageLinks({ onNavigate }: { onNavigate: () => void }) {
         <Link
           key={href}
           href={href}
-          prefetch={false}
           aria-current={pathname === href ? "page" : undefined}
           className={clsx(
             "flex h-7.5 touch:h-11 items-center gap-2 rounded-md px-2",

@@ -2,11 +2,11 @@ import clsx from "clsx";
 import { ChevronRight } from "lucide-react";
 import { use } from "react";
 import { SessionMenu } from "@/components/actions/session-menu";
-import { SessionLink } from "@/components/shell/session-link";
 import { originOf } from "@/components/shell/session-origin";
 import { DrawerContext } from "@/components/shell/sidebar-button";
 import { formatCount } from "@/components/ui/format";
 import { formatClock } from "@/components/ui/format-time";
+import { Link } from "@/components/ui/link";
 import { StateIcon } from "@/components/ui/state-icon";
 import { Time } from "@/components/ui/time";
 import type { SessionEntry } from "./entries";
@@ -39,7 +39,8 @@ export function SessionRow({ entry, isOpen, underDay, tabIndex, onFold }: Sessio
         isOpen ? "bg-accent-soft" : "hover:bg-hover has-[[aria-haspopup][aria-expanded=true]]:bg-hover",
       )}
     >
-      <SessionLink
+      <Link
+        prefetch
         data-row
         href={href}
         aria-current={isOpen ? "page" : undefined}
@@ -55,7 +56,7 @@ export function SessionRow({ entry, isOpen, underDay, tabIndex, onFold }: Sessio
           </span>
         </span>
         {!isNested && <Details session={session} underDay={underDay} />}
-      </SessionLink>
+      </Link>
 
       <span
         className={clsx(

@@ -1,13 +1,13 @@
-import { Keyboard, Search, Spool, X } from "lucide-react";
-import Link from "next/link";
+import { Keyboard, Search, X } from "lucide-react";
 import { use } from "react";
-import { IndexingProgress, SourceProblems } from "@/components/live/index-status";
+import { IndexStatus } from "@/components/live/index-status";
 import { useShowOverlay } from "@/components/shell/overlays";
 import { APP_SHORTCUTS } from "@/components/shell/shortcuts";
 import { DrawerContext } from "@/components/shell/sidebar-button";
 import { ThemeMenu } from "@/components/shell/theme-menu";
 import { IconButton } from "@/components/ui/icon-button";
 import { Keys } from "@/components/ui/keys";
+import { Link } from "@/components/ui/link";
 import { FilterBar } from "./filter-bar";
 import { PageLinks } from "./page-links";
 import { SessionList } from "./session-list";
@@ -21,13 +21,10 @@ export function Sidebar() {
       <div className="flex h-12 touch:h-13 shrink-0 items-center px-2">
         <Link
           href="/"
-          prefetch={false}
           className="mr-auto flex h-8 touch:h-11 items-center gap-2 rounded-md px-1.5 font-semibold text-[14px] tracking-tight"
           onClick={closeDrawer}
         >
-          <span className="flex size-5.5 items-center justify-center rounded-md bg-accent text-on-accent">
-            <Spool className="size-3.5" />
-          </span>
+          <span className="size-5.5 bg-[url(/icon.svg)]" />
           Threadkeep
         </Link>
         <IconButton
@@ -54,8 +51,7 @@ export function Sidebar() {
       <SessionList />
 
       <div className="shrink-0 border-t p-2">
-        <IndexingProgress />
-        <SourceProblems />
+        <IndexStatus />
         <PageLinks onNavigate={closeDrawer} />
       </div>
     </>

@@ -1,7 +1,7 @@
 import { ArrowDown } from "lucide-react";
 import { type KeyboardEvent, type MouseEvent, useEffect, useMemo, useRef, useState } from "react";
-import { lazyModule } from "@/components/session/lazy-module";
 import { Button } from "@/components/ui/button";
+import { lazyModule } from "@/components/ui/lazy-module";
 import { Skeleton } from "@/components/ui/loading";
 import type { SessionDetail } from "@/lib/model/session";
 import { type Hit, TranscriptContext } from "./context";

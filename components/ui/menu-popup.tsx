@@ -23,7 +23,7 @@ interface MenuPopupProps {
   onClose: () => void;
 }
 
-export default function MenuPopup({ label, groups, align, button, onClose }: MenuPopupProps) {
+export function MenuPopup({ label, groups, align, button, onClose }: MenuPopupProps) {
   // Everything outside a modal dialog is inert, so a menu that opens from one must be drawn inside it.
   const container = button?.closest("dialog");
 

@@ -1,10 +1,11 @@
 "use client";
 
 import type { LucideIcon } from "lucide-react";
-import { type ComponentProps, lazy, type ReactNode, Suspense, useRef, useState } from "react";
+import { type ComponentProps, type ReactNode, useRef, useState } from "react";
+import { lazyModule } from "./lazy-module";
 import type { Shortcut } from "./shortcut";
 
-const MenuPopup = lazy(() => import("./menu-popup"));
+const usePopupModule = lazyModule(() => import("./menu-popup"));
 
 export interface MenuItem {
   label: string;
@@ -43,20 +44,19 @@ export interface MenuProps {
 export function Menu({ label, groups, align = "end", children }: MenuProps) {
   const [open, setOpen] = useState(false);
   const button = useRef<HTMLButtonElement>(null);
+  const MenuPopup = usePopupModule(open)?.MenuPopup;
 
   return (
     <span className="relative inline-flex shrink-0">
       {children({ ref: button, "aria-haspopup": "menu", "aria-expanded": open, onClick: () => setOpen(!open) })}
-      {open && (
-        <Suspense>
-          <MenuPopup
-            label={label}
-            groups={typeof groups === "function" ? groups() : groups}
-            align={align}
-            button={button.current}
-            onClose={() => setOpen(false)}
-          />
-        </Suspense>
+      {open && MenuPopup && (
+        <MenuPopup
+          label={label}
+          groups={typeof groups === "function" ? groups() : groups}
+          align={align}
+          button={button.current}
+          onClose={() => setOpen(false)}
+        />
       )}
     </span>
   );

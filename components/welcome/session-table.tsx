@@ -1,9 +1,9 @@
 import { MessageSquare, Network } from "lucide-react";
 import { sessionPath } from "@/components/api/paths";
 import { PageList, PageSection } from "@/components/shell/page";
-import { SessionLink } from "@/components/shell/session-link";
 import { originOf } from "@/components/shell/session-origin";
 import { formatCount, formatNumber } from "@/components/ui/format";
+import { Link } from "@/components/ui/link";
 import { StateIcon } from "@/components/ui/state-icon";
 import { Time } from "@/components/ui/time";
 import type { SessionSummary } from "@/lib/model/session";
@@ -25,7 +25,8 @@ export function SessionTable({ title, sessions }: { title: string; sessions: Ses
 
 function Row({ session }: { session: SessionSummary }) {
   return (
-    <SessionLink
+    <Link
+      prefetch
       href={sessionPath(session.session_id)}
       className="flex min-h-10 touch:min-h-13 items-center gap-3 px-3.5 -outline-offset-2 hover:bg-surface"
     >
@@ -39,7 +40,7 @@ function Row({ session }: { session: SessionSummary }) {
       <Tally icon={Network} count={session.child_count} noun="subagent" />
       <Tally icon={MessageSquare} count={session.message_count} noun="message" />
       <Time at={session.last_message_at} className="min-w-15 text-right text-faint text-xs tabular-nums" />
-    </SessionLink>
+    </Link>
   );
 }
 

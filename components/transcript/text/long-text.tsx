@@ -1,6 +1,6 @@
 import clsx from "clsx";
 import { Component, memo, type ReactNode, useMemo } from "react";
-import { lazyModule } from "@/components/session/lazy-module";
+import { lazyModule } from "@/components/ui/lazy-module";
 import { useExcerpt } from "./excerpt";
 import { markdownPieces, plainPieces } from "./pieces";
 import { useTurn } from "./turns";

@@ -1,0 +1,24 @@
+/** The way into all that acts on a session. None of it is in the first download. */
+import type { QueryClient } from "@tanstack/react-query";
+import type { useRouter } from "next/navigation";
+import type { ReactNode } from "react";
+import type { useChange } from "./pending-edits";
+import { sessionChanges } from "./session-changes";
+import { sessionCommands } from "./session-commands";
+import { withDialogs } from "./session-dialogs";
+
+export { OpenSessionShortcuts } from "./open-session-shortcuts";
+
+interface Surroundings {
+  client: QueryClient;
+  router: ReturnType<typeof useRouter>;
+  change: ReturnType<typeof useChange>;
+  showDialog: (dialog: ReactNode) => void;
+}
+
+export function sessionTools({ client, router, change, showDialog }: Surroundings) {
+  const actions = withDialogs(sessionChanges(change, router), showDialog);
+  return { actions, commandsFor: sessionCommands(actions, client) };
+}
+
+export type SessionTools = ReturnType<typeof sessionTools>;
