@@ -1,8 +1,8 @@
 import { useRouter } from "next/navigation";
 import { useState } from "react";
-import { lazyModule } from "@/components/session/lazy-module";
 import { useNavigation } from "@/components/session/navigation";
 import { Button } from "@/components/ui/button";
+import { lazyModule } from "@/components/ui/lazy-module";
 import type { SessionSummary } from "@/lib/model/session";
 
 const useDialogModule = lazyModule(() => import("./erase-dialog"));
