@@ -140,10 +140,11 @@ export class Indexer {
   /** Takes removed text out of the catalog's file and its log, which is otherwise left for quiet moments. */
   scrub(): void {
     this.reading = undefined;
-    this.transact(() => {
-      while (purgeLeftovers(this.catalog));
-    });
-    this.words.scrub();
+    this.words.scrub(() =>
+      this.transact(() => {
+        while (purgeLeftovers(this.catalog));
+      }),
+    );
     this.transact(() => this.words.trimLog());
     this.catalog.$client.pragma("wal_checkpoint(TRUNCATE)");
   }

@@ -9,12 +9,12 @@ import { rowBySlot } from "../session-rows";
 import { logAddition, logRemoval } from "../word-index/word-log";
 import { rowInserter } from "./row-inserter";
 
-/** Messages written between two chances for other work to run. */
+/** Messages written or removed between two chances for other work to run. */
 const BATCH = 128;
-const PURGE_BATCH = 16;
 /** How far back a call is sought, for a result that is read later than its call. */
 const CALL_LOOKBACK = 50;
 const TITLE_CHARS = 80;
+const FORK_PROMPTS = 200;
 
 const statements = perCatalog((catalog) => ({
   insert: rowInserter(catalog, messages),
@@ -117,7 +117,11 @@ export function firstPrompts(catalog: Catalog, slot: number, count: number, limi
 /** Sums up the first `count` stored messages. */
 export function digestOf(catalog: Catalog, slot: number, count: number): Omit<Digest, "findings"> {
   const shown = span(slot, 0, count);
-  const prompts = firstPrompts(catalog, slot, count, 3).filter((prompt) => !prompt.inherited);
+  const first = firstPrompts(catalog, slot, count, 3);
+  // A fork is better named for what was asked in it than for what it took over.
+  const isFork = first.some((prompt) => prompt.inherited);
+  const own = isFork ? firstPrompts(catalog, slot, count, FORK_PROMPTS).filter((prompt) => !prompt.inherited) : [];
+  const prompts = [...own, ...first];
   const openings = prompts.map((prompt) => headline(textOf(prompt), TITLE_CHARS)).filter(Boolean);
   return {
     count,
@@ -138,8 +142,8 @@ export function purgeLeftovers(catalog: Catalog): boolean {
   const next = catalog.select().from(leftovers).limit(1).get();
   if (!next) return false;
   const shown = rowBySlot(catalog, next.slot)?.digest?.count ?? 0;
-  const rows = statements(catalog).first.all({ ...span(next.slot, shown), limit: PURGE_BATCH });
+  const rows = statements(catalog).first.all({ ...span(next.slot, shown), limit: BATCH });
   for (const row of rows) removeRow(catalog, row);
-  if (rows.length < PURGE_BATCH) catalog.delete(leftovers).where(eq(leftovers.slot, next.slot)).run();
+  if (rows.length < BATCH) catalog.delete(leftovers).where(eq(leftovers.slot, next.slot)).run();
   return true;
 }

@@ -5,13 +5,13 @@
 import { Worker } from "node:worker_threads";
 import { type Catalog, openWordIndex } from "../database";
 import { SIGNAL, ThreadSignal } from "./thread-signal";
-import { nextRemoval, trimLog } from "./word-log";
+import { trimLog } from "./word-log";
 import { WordWriter } from "./word-writer";
 
 /** As much as takes a few hundredths of a second. */
 const INLINE_CHARS = 500_000;
 /** Entries of a log that is worth starting a thread for. */
-const LONG_LOG = { addition: 20, removal: 200 };
+const LONG_LOG = { addition: 20, removal: 2_000 };
 /** Only a thread that never started would take this long to stop. */
 const STOP_PATIENCE_MS = 30_000;
 
@@ -27,6 +27,7 @@ export class WordFollower {
   private readonly index;
   private readonly writer: WordWriter;
   private thread?: ThreadSignal;
+  private isHeld = false;
 
   constructor(
     private readonly catalog: Catalog,
@@ -42,7 +43,7 @@ export class WordFollower {
 
   /** Call it between the catalog's transactions. True if there is more to do on this thread. */
   follow(): boolean {
-    if (this.thread || !this.writer.isBehind) return false;
+    if (this.thread || this.isHeld || !this.writer.isBehind) return false;
     this.writer.apply((work) => work < INLINE_CHARS);
     if (!this.writer.isBehind) return false;
     if (this.options.script && this.writer.isBehindBy(LONG_LOG)) this.startThread(this.options.script);
@@ -64,11 +65,16 @@ export class WordFollower {
     this.writer.apply(() => true);
   }
 
-  /** Takes the words of every removed message out of the file and its write-ahead log. */
-  scrub(): void {
+  /** Leaves no word of a removed message in the file or its write-ahead log, those that `remove` logs included. */
+  scrub(remove: () => void): void {
     this.stopThread();
-    this.writer.apply((_, progress) => nextRemoval(this.catalog, progress) !== undefined);
-    this.index.pragma("wal_checkpoint(TRUNCATE)");
+    this.isHeld = true;
+    try {
+      remove();
+      this.writer.scrub();
+    } finally {
+      this.isHeld = false;
+    }
   }
 
   close(): void {

@@ -46,6 +46,11 @@ export const nextAddition = (catalog: Catalog, after: Progress) =>
 export const nextRemoval = (catalog: Catalog, after: Progress) =>
   statements(catalog).nextRemoval.get({ seq: after.removal });
 
+export function removalBytes(catalog: Catalog, after: Progress): number {
+  const total = sql<number>`total(octet_length(${wordRemovals.text}))`;
+  return catalog.select({ total }).from(wordRemovals).where(gt(wordRemovals.seq, after.removal)).get()?.total ?? 0;
+}
+
 export function trimLog(catalog: Catalog, applied: Progress): void {
   statements(catalog).trimAdditions.run({ seq: applied.addition });
   statements(catalog).trimRemovals.run({ seq: applied.removal });

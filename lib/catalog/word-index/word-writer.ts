@@ -8,11 +8,11 @@
 import type { Database } from "better-sqlite3";
 import type { Catalog } from "../database";
 import { rowsWithin } from "../message-rows";
-import { nextAddition, nextRemoval, type Progress, progressReader, textOfRow } from "./word-log";
+import { nextAddition, nextRemoval, type Progress, progressReader, removalBytes, textOfRow } from "./word-log";
 import { wordTable } from "./word-table";
 
-/** Removing a text takes about as long as adding one this many times its length. */
-const REMOVAL_COST = 20;
+/** Taking one byte of text out of the index in place takes about as long as rewriting this many bytes of the index. */
+const IN_PLACE_COST = 200;
 
 export class WordWriter {
   readonly progress: () => Progress;
@@ -30,7 +30,9 @@ export class WordWriter {
     this.indexedWithin = index
       .prepare<[number, number], number>("SELECT id FROM message_index_docsize WHERE id >= ? AND id < ?")
       .pluck();
-    this.saveProgress = index.prepare<Progress>("UPDATE word_progress SET removal = :removal, addition = :addition");
+    this.saveProgress = index.prepare<Progress>(`
+      UPDATE word_progress
+      SET removal = :removal, addition = :addition, has_masked_words = has_masked_words OR removal != :removal`);
     // One snapshot, and a short one: while it lasts, the catalog's write-ahead log can only grow.
     this.nextEntry = catalog.$client.transaction((after: Progress) => {
       const removal = nextRemoval(catalog, after);
@@ -67,13 +69,41 @@ export class WordWriter {
     run.immediate();
   }
 
+  /**
+   * Applies the waiting removals so that no removed word is left in the index. Ordinary ones only mask their words,
+   * which is a hundred times quicker; after any of those, or for much text, the index is rewritten instead.
+   */
+  scrub(): void {
+    const { index, catalog } = this;
+    const applyRemovals = () => this.apply((_, progress) => nextRemoval(catalog, progress) !== undefined);
+    const setSecureDelete = (value: 0 | 1) =>
+      index.exec(`INSERT INTO message_index (message_index, rank) VALUES ('secure-delete', ${value})`);
+    const canDoInPlace = index.prepare<[number]>(`
+      SELECT 1 FROM word_progress, pragma_page_count, pragma_page_size
+      WHERE NOT has_masked_words AND page_count * page_size > ?`);
+
+    const run = index.transaction(() => {
+      if (canDoInPlace.get(removalBytes(catalog, this.progress()) * IN_PLACE_COST)) {
+        setSecureDelete(1);
+        applyRemovals();
+        setSecureDelete(0);
+      } else {
+        applyRemovals();
+        index.exec("INSERT INTO message_index (message_index) VALUES ('optimize')");
+      }
+      index.exec("UPDATE word_progress SET has_masked_words = 0");
+    });
+    run.immediate();
+    index.pragma("wal_checkpoint(TRUNCATE)");
+  }
+
   private applyNext(progress: Progress): number | undefined {
     const { removal, addition } = this.nextEntry(progress);
     if (removal) {
       progress.removal = removal.seq;
       if (this.indexedWithin.get(removal.id, removal.id + 1) === undefined) return 0;
       this.table.remove(removal.id, removal.text);
-      return removal.text.length * REMOVAL_COST;
+      return removal.text.length;
     }
     if (!addition) return undefined;
 
