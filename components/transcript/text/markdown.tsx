@@ -9,6 +9,22 @@ function remarkNoHtml(this: { data(): object }) {
   data.micromarkExtensions = [...(data.micromarkExtensions ?? []), { disable: { null: ["htmlFlow", "htmlText"] } }];
 }
 
+const DEEPEST_NESTING = 60;
+
+interface Branching {
+  children?: Branching[];
+}
+
+/** Thousands of nested quotes would overflow React's stack where no boundary can catch it, so they stay as typed. */
+function remarkShallow() {
+  return (tree: Branching, source: object) => {
+    let level = [tree];
+    for (let depth = 0; depth < DEEPEST_NESTING; depth++) level = level.flatMap(({ children }) => children ?? []);
+    if (level.length === 0) return tree;
+    return { type: "root", children: [{ type: "paragraph", children: [{ type: "text", value: String(source) }] }] };
+  };
+}
+
 function Fence({ node }: ExtraProps) {
   const code = node?.children[0];
   if (code?.type !== "element") return null;
@@ -42,6 +58,7 @@ const COMPONENTS: Components = {
 const PLUGINS: Parameters<typeof ReactMarkdown>[0]["remarkPlugins"] = [
   [remarkGfm, { singleTilde: false }],
   remarkNoHtml,
+  remarkShallow,
 ];
 
 /** `ExternalLink` and `Picture` decide what may be done with an address. */
