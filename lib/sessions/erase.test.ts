@@ -15,11 +15,6 @@ function checkIndexes(hermes) {
 const sessionIds = (hermes) => hermes.db.prepare("SELECT id FROM sessions ORDER BY id").pluck().all();
 const rowTexts = (hermes) => hermes.db.prepare("SELECT content FROM messages ORDER BY id").pluck().all();
 
-function lease(hermes, table, id, holder, seconds) {
-  const key = table === "compression_locks" ? "session_id" : "conversation_id";
-  hermes.insert(table, { [key]: id, holder, acquired_at: EPOCH, expires_at: Date.now() / 1000 + seconds });
-}
-
 async function deleted(start, session_id) {
   const app = await start();
   await app.services.run("delete", { session_id });
@@ -98,17 +93,12 @@ describe("erasing a session", () => {
   });
 
   test.each([
-    [
-      "a live lease",
-      409,
-      /running a turn/,
-      (hermes) => lease(hermes, "session_turn_leases", "a", `pid=${process.pid}:tid=1`, 300),
-    ],
+    ["a live lease", 409, /running a turn/, (hermes) => hermes.lease("a")],
     [
       "a live lock on a subagent",
       409,
       /compressing/,
-      (hermes) => lease(hermes, "compression_locks", "kid", "no pid", 300),
+      (hermes) => hermes.lease("kid", { table: "compression_locks", holder: "no pid" }),
     ],
     [
       "the agent's ledger",
@@ -167,8 +157,7 @@ describe("erasing a session", () => {
   test("a lease that has expired, or whose process is gone, does not block", async () => {
     const { hermes, start } = scratchHome();
     hermes.agentSession("a", "cli", chat("a"));
-    lease(hermes, "session_turn_leases", "a", `pid=${process.pid}`, -1);
-    lease(hermes, "compression_locks", "a", "pid=99999999:tid=1", 300);
+    hermes.lease("a", { seconds: -1 }).lease("a", { table: "compression_locks", holder: "pid=99999999:tid=1" });
     await (await deleted(start, "a")).services.run("erase", { session_id: "a" });
     expect(sessionIds(hermes)).toEqual([]);
   });

@@ -97,6 +97,22 @@ export class TestHome {
     return this;
   }
 
+  /** Compacts a session in place: its rows are set aside, and a summary and the kept `tail` are stored as new ones. */
+  compact(id: string, tail: Row[] = [], { asOldBuild = false } = {}) {
+    this.db.prepare("UPDATE messages SET active = 0, compacted = 1 WHERE session_id = ? AND active").run(id);
+    this.db
+      .prepare(`UPDATE messages SET compacted = 0
+        WHERE id IN (SELECT id FROM messages WHERE session_id = ? ORDER BY id DESC LIMIT ?)`)
+      .run(id, asOldBuild ? 0 : tail.length);
+    return this.append(id, [{ role: "user", content: "[CONTEXT COMPACTION] So far.", timestamp: EPOCH + 99 }, ...tail]);
+  }
+
+  /** Says, as the agent does, that a process is running a turn in a session or compressing it. */
+  lease(id: string, { table = "session_turn_leases", holder = `pid=${process.pid}:tid=1`, seconds = 300 } = {}) {
+    const key = table === "compression_locks" ? "session_id" : "conversation_id";
+    return this.insert(table, { [key]: id, holder, acquired_at: EPOCH, expires_at: Date.now() / 1000 + seconds });
+  }
+
   /** Removes a session as the agent's own delete does. */
   prune(id: string) {
     this.db.prepare("UPDATE sessions SET parent_session_id = NULL WHERE parent_session_id = ?").run(id);
