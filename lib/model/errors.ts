@@ -62,7 +62,11 @@ export function toFailure(error: unknown): Failure {
   if (/^(ENOSPC|EDQUOT|SQLITE_FULL)/.test(cause)) {
     return { code: "storage_full", error: `The disk is full. Free some space and try again. (${messageOf(error)})` };
   }
-  if (/^(EACCES|EPERM|EROFS|SQLITE_READONLY|SQLITE_CANTOPEN|SQLITE_BUSY|SQLITE_IOERR)/.test(cause)) {
+  if (
+    /^(EACCES|EPERM|EROFS|EBUSY|EIO|EISDIR|ENOTDIR|SQLITE_READONLY|SQLITE_CANTOPEN|SQLITE_BUSY|SQLITE_IOERR)/.test(
+      cause,
+    )
+  ) {
     return { code: "unavailable", error: `A file could not be read or written: ${messageOf(error)}` };
   }
   return { code: "internal", error: messageOf(error) };

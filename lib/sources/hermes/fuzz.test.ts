@@ -1,0 +1,113 @@
+/** Whatever one session's files and rows hold, it opens or says why not, and no other session is lost. */
+import { readFileSync, rmSync } from "node:fs";
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { statusOf } from "@/lib/engine/status";
+import { chat } from "./testing/home";
+import { scratchHome } from "./testing/scratch-home";
+
+const RUNS = { seed: 7, numRuns: Number(process.env.FUZZ_RUNS ?? 60), endOnFailure: true };
+const words = (text: string) => text.split(/\s+/);
+
+/** Values that the reader looks for, so that random data gets past its first checks. */
+const telling = fc.constantFrom(
+  ...words(`user assistant tool system subagent compression fork text image_url tool_use tool_result thinking
+    delegate_task dispatched fuzzed other __proto__ constructor`),
+  "\0json:[",
+  "[CONTEXT COMPACTION] x",
+  "[ASYNC DELEGATION COMPLETE d]",
+  "\ud800",
+  1e300,
+  -1,
+);
+const innerKey = fc.constantFrom(
+  ...words(`type text image_url url source data function name arguments id call_id content results task_index status
+    tasks goal goals delegation_id _delegate_from _branched_from _multimodal toString`),
+);
+const { value } = fc.letrec((tie) => ({
+  value: fc.oneof(
+    { maxDepth: 3 },
+    telling,
+    fc.jsonValue({ maxDepth: 0 }),
+    fc.array(tie("value"), { maxLength: 3 }),
+    fc.dictionary(innerKey, tie("value"), { maxKeys: 4 }),
+    tie("value").map((inner) => JSON.stringify(inner)),
+    tie("value").map((inner) => `\0json:${JSON.stringify(inner)}`),
+  ),
+}));
+const fieldsOf = (keys: string, values = value) => fc.dictionary(fc.constantFrom(...words(keys)), values);
+
+const MESSAGE_COLUMNS = `role content tool_calls tool_call_id tool_name timestamp finish_reason reasoning active
+  compacted codex_message_items _compressed_summary display_kind display_metadata`;
+const role = fc.record({ role: fc.constantFrom("user", "assistant", "tool") });
+const messagesOf = (keys: string, values = value) =>
+  fc.array(fc.tuple(role, fieldsOf(keys, values)).map((parts) => Object.assign({}, ...parts)));
+
+const sidecar = fc.record({
+  fields: fieldsOf(`title workspace model profile project_id parent_session_id created_at updated_at pinned source_tag
+    estimated_cost input_tokens message_count pre_compression_snapshot pending_user_message pending_attachments
+    pending_started_at truncation_watermark truncation_boundary clear_generation context_messages tool_calls`),
+  messages: fc.oneof(messagesOf(`${MESSAGE_COLUMNS} attachments model _error _partial _threadkeep`), fc.array(value)),
+});
+
+const cell = fc.oneof(
+  value.map((each) => (typeof each === "boolean" ? Number(each) : (each ?? ""))),
+  fc.uint8Array().map((bytes) => Buffer.from(bytes)),
+);
+const rows = fc.record({
+  columns: fieldsOf(
+    `source created_source model model_config started_at ended_at end_reason title cwd last_activity_at input_tokens
+    estimated_cost_usd pinned`,
+    cell,
+  ),
+  messages: messagesOf(MESSAGE_COLUMNS, cell),
+});
+
+/** Runs `store` for each input on one home, and puts each result through its paces. */
+async function fuzz(inputs, store) {
+  const { hermes, start } = scratchHome();
+  hermes.webSession("web", chat("web")).agentSession("cli", "cli", chat("cli"));
+  const app = await start();
+  const request = { session_id: "fuzzed" };
+
+  async function check(input) {
+    store(hermes, input);
+    await app.rescan();
+    expect(await app.ids()).toEqual(expect.arrayContaining(["web", "cli"]));
+    const problems = statusOf(app.engine).sources.flatMap((source) => source.problems);
+    const opened = await app.get("/api/session", request);
+    if (opened.status !== 200) expect(problems).toMatchObject([{ path: hermes.path("fuzzed.json") }]);
+    else if (problems.length === 0) {
+      const cut = await app.post("/api/session/truncate", { ...request, keep_count: 1 });
+      expect(cut.status, cut.body.error).not.toBe(500);
+      if (cut.body.trash_id) {
+        expect(cut.body.session.message_count).toBe(1);
+        await app.services.run("restore", { trash_id: cut.body.trash_id });
+        expect((await app.get("/api/session", request)).body.session.messages).toEqual(opened.body.session.messages);
+      }
+    }
+    hermes.prune("fuzzed").write("_index.json", []);
+    rmSync(hermes.path("fuzzed.json"), { force: true });
+    await app.rescan();
+  }
+  await fc.assert(fc.asyncProperty(inputs, check), RUNS);
+}
+
+const writeSidecar = (hermes, { fields, messages }) =>
+  hermes.write("fuzzed.json", { session_id: "fuzzed", ...fields, messages });
+const writeRows = (hermes, { columns, messages }) =>
+  hermes.agentSession("fuzzed", "cli", messages, { started_at: 0, ...columns });
+
+test("a sidecar with any values", () => fuzz(sidecar, writeSidecar));
+
+test("rows with any values", () => fuzz(rows, writeRows));
+
+test("both at once", () =>
+  fuzz(fc.tuple(sidecar, rows), (hermes, [file, stored]) => writeRows(writeSidecar(hermes, file), stored)));
+
+test("a sidecar with any bytes changed", () =>
+  fuzz(fc.array(fc.tuple(fc.nat(), fc.nat(255)), { minLength: 1, maxLength: 3 }), (hermes, edits) => {
+    const bytes = Buffer.from(readFileSync(hermes.path("web.json"), "utf8").replace('"web"', '"fuzzed"'));
+    for (const [position, byte] of edits) bytes[position % bytes.length] = byte;
+    hermes.write("fuzzed.json", bytes);
+  }));
