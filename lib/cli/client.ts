@@ -1,10 +1,12 @@
 /** Commands speak the HTTP API: to the running server if there is one, else to the same routes in this process. */
+
 import type { EngineOptions } from "@/lib/engine/engine";
 import { connectToWorker } from "@/lib/engine/worker-link";
 import { AppError, type Failure } from "@/lib/model/errors";
 import { ownOrFind, type ServerAddress } from "@/lib/server/ownership";
 import { Services } from "@/lib/services/services";
 import { realEngineOptions } from "@/lib/settings/engine-options";
+import { remark } from "./output";
 
 type Send = (path: string, init?: RequestInit) => Response | Promise<Response>;
 type Query = Record<string, string | number | boolean | null | undefined>;
@@ -26,7 +28,9 @@ export class Client {
   }
 
   async post<T>(path: string, body: object = {}): Promise<T> {
-    return (await this.request(path, { method: "POST", body: JSON.stringify(body) })).json();
+    const reply = await (await this.request(path, { method: "POST", body: JSON.stringify(body) })).json();
+    for (const warning of reply.warnings ?? []) remark(warning);
+    return reply;
   }
 
   private async request(path: string, init?: RequestInit): Promise<Response> {

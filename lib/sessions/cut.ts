@@ -1,4 +1,5 @@
 /** Clear and truncate. What they remove goes to Trash as a piece. */
+
 import { randomUUID } from "node:crypto";
 import type { Engine } from "@/lib/engine/engine";
 import { change } from "@/lib/library/journal";
@@ -7,6 +8,7 @@ import { now } from "@/lib/model/time";
 import type { Permit } from "@/lib/policy/guard";
 import { found, overlaidOf, summaryAfter, writerOf } from "./context";
 import { digestOf, type Piece, piecePath, stashOf } from "./pieces";
+import { warnOfRival } from "./rivals";
 
 export interface CutResult {
   session: SessionSummary;
@@ -29,7 +31,7 @@ export function cut(engine: Engine, permit: Permit<"clear" | "truncate">, keepCo
       files.edits.clear();
       return false;
     }
-    const piece: Piece = { kept: made.kept.map(digestOf), messages: made.removed, undo: made.undo };
+    const piece: Piece = { version: 1, kept: made.kept.map(digestOf), messages: made.removed, undo: made.undo };
     files.write(path, JSON.stringify(piece));
     const messageCount = made.removed.length;
     effects.push({
@@ -39,5 +41,6 @@ export function cut(engine: Engine, permit: Permit<"clear" | "truncate">, keepCo
     });
     return true;
   });
+  if (wasCut) warnOfRival(engine);
   return { session: summaryAfter(engine, engine.indexer.sync(id)), trash_id: wasCut ? trashId : null };
 }

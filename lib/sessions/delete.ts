@@ -1,4 +1,5 @@
 /** Delete moves a session to Trash. */
+
 import { randomUUID } from "node:crypto";
 import { type SessionRow, UNREAD } from "@/db/catalog/schema";
 import { rowById } from "@/lib/catalog/session-rows";
@@ -7,6 +8,7 @@ import { change, type Draft } from "@/lib/library/journal";
 import { now } from "@/lib/model/time";
 import type { Permit } from "@/lib/policy/guard";
 import { found } from "./context";
+import { warnOfRival } from "./rivals";
 
 /** Its message count must be exact, because Trash flags a session that has more later. */
 function countedRow({ catalog, indexer }: Engine, { facts }: Permit<"delete">): SessionRow {
@@ -26,6 +28,7 @@ export function draftDelete(engine: Engine, { files, effects }: Draft, permit: P
   const { title, messageCount } = countedRow(engine, permit);
   const id = randomUUID();
   if (facts.kind !== "foreign") mount.source.writer?.trash(files, facts.id);
+  if (facts.claimed) warnOfRival(engine);
   effects.push({
     type: "delete",
     ids,

@@ -2,6 +2,7 @@
  * Erase is the one change that cannot be undone. Its plan is written to the Trash entry first, so that it is finished
  * after a crash, and the entry goes last, when no text is left in the sources, the catalog or the library.
  */
+
 import { rmSync } from "node:fs";
 import { eq, inArray, isNotNull } from "drizzle-orm";
 import { cuts, marks, tombstones, trash } from "@/db/library/schema";
@@ -13,6 +14,7 @@ import { idsOf } from "@/lib/sources/mounts";
 import type { ErasePlan } from "@/lib/sources/writer";
 import { type Erasure, piecesOf, planErase } from "./erase-plan";
 import { filesOfPiece, readPieceIfSound, stashOf } from "./pieces";
+import { warnOfRival } from "./rivals";
 import type { TrashRequest } from "./trash-entries";
 
 const doomedIds = (plan: ErasePlan) => [...plan.segmentIds, ...plan.subagentIds];
@@ -110,6 +112,7 @@ export function erase(engine: Engine, request: TrashRequest): EraseSummary {
   if (erasure.entry.erasing) eraseInSource(engine, erasure);
   else begin(engine, erasure);
   finish(engine, erasure);
+  if (erasure.plan.source === engine.mounts.primary?.root.name) warnOfRival(engine);
   engine.warnings.delete("recovery");
   engine.announceStatus();
   return erasure.summary;

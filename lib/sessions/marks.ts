@@ -1,4 +1,5 @@
 /** Pin, archive, title and tags. A claimed session keeps the first three in its own file, so hermes-webui agrees. */
+
 import type { Engine } from "@/lib/engine/engine";
 import type { MarkValues } from "@/lib/library/effects";
 import { change, type Draft } from "@/lib/library/journal";
@@ -6,6 +7,7 @@ import type { SessionSummary } from "@/lib/model/session";
 import type { Permit } from "@/lib/policy/guard";
 import type { Marks } from "@/lib/sources/writer";
 import { summaryAfter, writerOf } from "./context";
+import { warnOfRival } from "./rivals";
 
 type MarkPermit = Permit<"pin" | "archive" | "rename" | "tag">;
 type MarkRequest = Marks & { tags?: string[] };
@@ -43,5 +45,6 @@ export function draftMarks({ files, effects }: Draft, permit: MarkPermit, reques
 
 export function mark(engine: Engine, permit: MarkPermit, request: MarkRequest): SessionSummary {
   change(engine.library, (draft) => draftMarks(draft, permit, request));
+  if (permit.facts.claimed && !request.tags) warnOfRival(engine);
   return summaryAfter(engine, engine.indexer.refresh(permit.facts.id));
 }

@@ -11,6 +11,7 @@ import { readJsonFile } from "@/lib/sources/json-file";
 import type { CutRecord } from "@/lib/sources/writer";
 
 export interface Piece {
+  version: 1;
   /** A digest of each message that came before it. */
   kept: string[];
   messages: Message[];

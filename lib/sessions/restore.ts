@@ -1,4 +1,5 @@
 /** Brings a session or a piece back from Trash. Nothing newer is ever overwritten. */
+
 import { and, desc, eq, inArray, isNull } from "drizzle-orm";
 import { trash } from "@/db/library/schema";
 import type { Engine } from "@/lib/engine/engine";
@@ -10,6 +11,7 @@ import { type Permit, permit } from "@/lib/policy/guard";
 import { idsOf } from "@/lib/sources/mounts";
 import { settingsOf, transcriptOf, writerOf } from "./context";
 import { digestOf, type Piece, piecePath, readPiece, recordOf } from "./pieces";
+import { warnOfRival } from "./rivals";
 import type { TrashRow } from "./trash-entries";
 
 /** For a change that covers many sessions at once. Returns the session's id. Refresh it afterwards. */
@@ -84,6 +86,7 @@ export function restore(engine: Engine, entry: TrashRow): Restored {
       ? draftPiece(engine, draft, entry)
       : { session_id: draftRestore(engine, draft, entry), forked: false },
   );
+  if (entry.kind === "piece" && !restored.forked) warnOfRival(engine);
   if (entry.kind === "piece") engine.indexer.sync(restored.session_id);
   else engine.indexer.refresh(restored.session_id);
   return restored;

@@ -13,6 +13,8 @@ export function parseSourceFlag(text: string): RootSetting {
 
 /** The user's own data folder and agents, as opposed to the demo's. */
 export function realEngineOptions(): EngineOptions {
-  const host = { env: { ...process.env }, home: homedir(), platform: process.platform };
+  const { env, platform } = process;
+  const processFolder = platform === "linux" ? "/proc" : undefined;
+  const host = { env: { ...env }, home: homedir(), platform, processFolder };
   return { dataDir: dataFolderOf(host), host, roots: [] };
 }

@@ -118,6 +118,8 @@ export interface Host {
   env: Readonly<Record<string, string | undefined>>;
   home: string;
   platform: NodeJS.Platform;
+  /** Linux's `/proc`. */
+  processFolder?: string;
 }
 
 export interface OpenOptions {

@@ -48,6 +48,8 @@ export interface CutRecord {
 
 /** Every method only adds to a draft, so one that throws has changed nothing. */
 export interface SessionWriter {
+  /** A warning, while another program is running that may save over what is written here. */
+  rival(): string | undefined;
   /** Returns the new id. Reading the session gives back exactly these messages. */
   create(files: FileChanges, session: NewSession): string;
   newId(): string;

@@ -19,25 +19,28 @@ async function importCli(services: Services, body: unknown) {
 export function changeRoutes(services: Services) {
   const run = async <Name extends CommandName>(name: Name, c: Context) => services.runUnchecked(name, await bodyOf(c));
   const full = ({ session_id }: { session_id: string }) => services.open({ session_id });
+  // A script sees no page, so what a page would warn of comes with the reply.
+  const done = (c: Context, reply: object) => {
+    const { warnings } = services.status();
+    return c.json({ ok: true, ...reply, ...(warnings.length > 0 && { warnings }) });
+  };
 
   return new Hono()
-    .post("/api/session/pin", async (c) => c.json({ ok: true, session: await run("pin", c) }))
-    .post("/api/session/archive", async (c) => c.json({ ok: true, session: await run("archive", c) }))
-    .post("/api/session/rename", async (c) => c.json({ ok: true, session: await run("rename", c) }))
-    .post("/api/session/tag", async (c) => c.json({ ok: true, session: await run("tag", c) }))
-    .post("/api/session/clear", async (c) => c.json({ ok: true, ...(await run("clear", c)) }))
+    .post("/api/session/pin", async (c) => done(c, { session: await run("pin", c) }))
+    .post("/api/session/archive", async (c) => done(c, { session: await run("archive", c) }))
+    .post("/api/session/rename", async (c) => done(c, { session: await run("rename", c) }))
+    .post("/api/session/tag", async (c) => done(c, { session: await run("tag", c) }))
+    .post("/api/session/clear", async (c) => done(c, await run("clear", c)))
     .post("/api/session/truncate", async (c) => {
       const { session, trash_id } = await run("truncate", c);
-      return c.json({ ok: true, session: await full(session), trash_id });
+      return done(c, { session: await full(session), trash_id });
     })
     .post("/api/session/new", async (c) => c.json({ session: await full(await run("create", c)) }))
     .post("/api/session/branch", async (c) => c.json(await run("fork", c)))
     .post("/api/session/duplicate", async (c) => c.json({ session: await full(await run("duplicate", c)) }))
     .post("/api/session/import_cli", async (c) => c.json(await importCli(services, await bodyOf(c))))
-    .post("/api/session/delete", async (c) =>
-      c.json({ ok: true, state_db_cleanup_failed: false, ...(await run("delete", c)) }),
-    )
-    .post("/api/session/restore", async (c) => c.json({ ok: true, ...(await run("restore", c)) }))
+    .post("/api/session/delete", async (c) => done(c, { state_db_cleanup_failed: false, ...(await run("delete", c)) }))
+    .post("/api/session/restore", async (c) => done(c, await run("restore", c)))
     .post("/api/chat/start", async (c) => {
       await run("checkChat", c);
       throw new AppError("unavailable", "No model is set up.");

@@ -32,7 +32,7 @@ function openHermes(options: OpenOptions): Source {
     ],
     hasChanged: () => home.hasChanged(),
     problems: () => home.problems.list(),
-    writer: options.added ? undefined : writerFor(home),
+    writer: options.added ? undefined : writerFor(home, options.host),
     eraser: options.added ? undefined : eraserFor(home),
     close: () => home.close(),
   };

@@ -97,7 +97,9 @@ describe("rows", () => {
     const { hermes, start } = scratchHome();
     hermes.agentSession("a", "cli", said("u1 a1 u2 a2"));
     const app = await start();
-    hermes.compact("a", said("u2 a2", EPOCH + 2 + shift), { asOldBuild: shift > 0 }).append("a", said("u3", EPOCH + 200));
+    hermes
+      .compact("a", said("u2 a2", EPOCH + 2 + shift), { asOldBuild: shift > 0 })
+      .append("a", said("u3", EPOCH + 200));
     await app.rescan();
 
     const { messages } = await app.open("a");

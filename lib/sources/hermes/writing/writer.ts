@@ -1,6 +1,8 @@
 import { AppError } from "@/lib/model/errors";
+import type { Host } from "../../source";
 import type { SessionWriter } from "../../writer";
 import type { HermesHome } from "../home";
+import { isWebuiRunning } from "../web/running";
 import { newFile, newId, tipFile } from "./creating";
 import { cutSession, releaseCut, uncutSession } from "./cutting";
 import { importSession } from "./importing";
@@ -8,8 +10,13 @@ import { purgeCopies } from "./purging";
 import { SidecarFile } from "./sidecar-file";
 import { trashSession, unlist, untrashSession } from "./trashing";
 
-export function writerFor(home: HermesHome): SessionWriter {
+const RIVAL_WARNING =
+  "hermes-webui is running on this home. It can save over a change to a session that it has loaded, " +
+  "and bring back a deleted one. Restart it to make it see your changes.";
+
+export function writerFor(home: HermesHome, host: Host): SessionWriter {
   return {
+    rival: () => (isWebuiRunning(home.layout, host) ? RIVAL_WARNING : undefined),
     create(files, session) {
       const file = newFile(home, files, session);
       file.save();
