@@ -1,4 +1,4 @@
-import { mkdirSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import Database from "better-sqlite3";
 import { AUDIT_TITLE, writeHistory } from "./support/history";
@@ -27,7 +27,7 @@ for (const [situation, options] of Object.entries(SITUATIONS)) {
       if (options) await serve(options);
     });
 
-    test("sessions are listed, found and shown", async ({ home }) => {
+    test("sessions are listed, found, shown and exported", async ({ home }) => {
       const { run, json } = commandLine(home);
       const listed = await run("list", "--limit", "2");
       expect(listed.stdout.trim().split("\n")).toHaveLength(3);
@@ -39,6 +39,9 @@ for (const [situation, options] of Object.entries(SITUATIONS)) {
       const shown = (await run("show", session_id)).stdout;
       expect(shown).toContain("two missing indexes");
       expect(shown).toMatch(/failed +Audit the legacy MySQL replica/);
+
+      expect((await run("export", session_id, "--format=html", "-o", "audit.html")).code).toBe(0);
+      expect(readFileSync(join(home, "audit.html"), "utf8")).toMatch(/<html[\s\S]*two missing indexes/);
     });
 
     test("a pin and a delete outlast a reindex, and restore undoes the delete", async ({ home }) => {

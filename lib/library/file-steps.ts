@@ -4,6 +4,8 @@
  */
 import * as fs from "node:fs";
 import { dirname } from "node:path";
+import { AppError, systemCodeOf } from "@/lib/model/errors";
+import { renamePatiently } from "@/lib/replace-file";
 import { type FileChanges, type FileEdit, statOf, versionOf } from "@/lib/sources/file-changes";
 
 export interface FileStep {
@@ -64,7 +66,13 @@ export function stepsOf({ edits, versions }: FileChanges): FileStep[] {
 export function stage(steps: FileStep[], { edits }: FileChanges): void {
   for (const step of steps) {
     const edit = edits.get(step.path);
-    if (edit) stageOne(step, edit);
+    try {
+      if (edit) stageOne(step, edit);
+    } catch (error) {
+      if (!/^(EACCES|EPERM|EROFS)$/.test(systemCodeOf(error) ?? "")) throw error;
+      const reason = `Threadkeep may not write ${step.path}, so nothing was changed. Check its folder's permissions.`;
+      throw new AppError("unavailable", reason, { cause: error });
+    }
   }
 }
 
@@ -84,7 +92,7 @@ export function wasTaken(step: FileStep): boolean {
 /** False, with nothing done, if another program has changed the file. */
 export function take(step: FileStep): boolean {
   if (!isUntouched(step) || (step.writes && !statOf(newCopy(step)))) return false;
-  if (step.writes) fs.renameSync(newCopy(step), step.path);
+  if (step.writes) renamePatiently(newCopy(step), step.path);
   else fs.rmSync(step.path, { force: true });
   return true;
 }
@@ -92,11 +100,11 @@ export function take(step: FileStep): boolean {
 /** Leaves the step ready to be taken again, in case a crash comes before the rest are taken back. */
 export function takeBack(step: FileStep): void {
   if (step.before === null) {
-    if (step.writes) fs.renameSync(step.path, newCopy(step));
+    if (step.writes) renamePatiently(step.path, newCopy(step));
     return;
   }
   if (step.writes) duplicate(step.path, newCopy(step));
-  fs.renameSync(oldCopy(step), step.path);
+  renamePatiently(oldCopy(step), step.path);
 }
 
 /** Makes the renames survive a power cut. Windows and some network file systems cannot, and say so by failing. */

@@ -8,6 +8,7 @@ import { AppError } from "@/lib/model/errors";
 import { now } from "@/lib/model/time";
 import type { EraseSummary } from "@/lib/model/trash";
 import { checkErasable } from "@/lib/policy/guard";
+import { checkRemovable } from "@/lib/sources/folders";
 import { idsOf, type Located } from "@/lib/sources/mounts";
 import { found } from "./context";
 import { filesOfPiece, readPieceIfSound, recordOf } from "./pieces";
@@ -81,13 +82,15 @@ export function planErase(engine: Engine, request: TrashRequest): Erasure {
 
   const plan = entry.erasing ?? (entry.kind === "session" ? sessionPlan : piecePlan)(engine, entry, located);
   const pieces = entry.kind === "piece" ? [entry] : piecesOf(engine, plan.segmentIds);
+  const pieceFiles = pieces.flatMap((piece) => filesOfPiece(engine, piece.id));
+  checkRemovable(pieceFiles);
   const subagents = new Set(plan.subagentIds.map((id) => rowById(engine.catalog, id)?.id ?? id));
   const summary: EraseSummary = {
     title: entry.title,
     segment_count: plan.segmentIds.length,
     subagent_count: subagents.size,
     message_count: plan.messageCount,
-    files: [...plan.files, ...pieces.flatMap((piece) => filesOfPiece(engine, piece.id))],
+    files: [...plan.files, ...pieceFiles],
     kept_by: located && plan.source === null ? located.mount.root.kind.agent : null,
   };
   return { entry, isInTrash: stored !== undefined, plan, summary };

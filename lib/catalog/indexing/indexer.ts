@@ -56,6 +56,8 @@ export class Indexer {
   private nextSlice?: NodeJS.Immediate;
   private pausedUntilMs = 0;
   private retryAtMs = 0;
+  /** The library may hold a change that never reached the catalog. */
+  private isLibraryDue = true;
 
   constructor(
     private readonly catalog: Catalog,
@@ -79,16 +81,13 @@ export class Indexer {
 
   /** Applies the library and the list of sources at once, since either may have changed while nothing ran. */
   start(): void {
-    const { overlays, mounts, publisher } = this.bench;
+    const { mounts, publisher } = this.bench;
     this.transact(() => {
       const names = mounts.all.map((mount) => mount.root.name);
       for (const row of this.catalog.select().from(sessions).where(notInArray(sessions.source, names)).all()) {
         publisher.remove(row);
       }
-      const overlaid = this.catalog.select({ id: sessions.id }).from(sessions).where(eq(sessions.overlaid, true)).all();
-      for (const id of new Set([...overlays.sessionIds(), ...overlaid.map((row) => row.id)])) {
-        publisher.update(rowById(this.catalog, id)?.slot ?? null);
-      }
+      this.stepLibrary();
     });
     this.pollTimer = setInterval(() => this.poll(), POLL_MS);
     this.wake();
@@ -163,6 +162,7 @@ export class Indexer {
       return work();
     } catch (error) {
       this.scanning = this.reading = undefined;
+      this.isLibraryDue = true;
       for (const schedule of this.schedules) schedule.due = true;
       throw error;
     }
@@ -233,7 +233,18 @@ export class Indexer {
 
   /** One small piece of the most pressing work. */
   private step(): boolean {
-    return this.stepScan() || this.stepRead() || this.stepLink() || this.retryFailed();
+    return this.stepLibrary() || this.stepScan() || this.stepRead() || this.stepLink() || this.retryFailed();
+  }
+
+  private stepLibrary(): boolean {
+    if (!this.isLibraryDue) return false;
+    this.isLibraryDue = false;
+    const { overlays, publisher } = this.bench;
+    const overlaid = this.catalog.select({ id: sessions.id }).from(sessions).where(eq(sessions.overlaid, true)).all();
+    for (const id of new Set([...overlays.sessionIds(), ...overlaid.map((row) => row.id)])) {
+      publisher.update(rowById(this.catalog, id)?.slot ?? null);
+    }
+    return true;
   }
 
   private stepScan(): boolean {

@@ -3,6 +3,7 @@ import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
 import { AppError } from "@/lib/model/errors";
+import { checkRemovable } from "../../folders";
 import type { CutRecord, ErasePlan, SessionEraser } from "../../writer";
 import type { AgentDatabase } from "../agent/database";
 import { factsOf } from "../facts";
@@ -12,7 +13,7 @@ import { identityOf } from "../transcript/entries";
 import { isActive, loadTranscript, rowEntries, rowsById } from "../transcript/whole";
 import { undoOf } from "../writing/cut-record";
 import { subagentsBelow } from "./family";
-import { checkRemovable, filesOf, journalsOf } from "./files";
+import { filesOf, journalsOf } from "./files";
 import { checkMessagesErasable, checkSessionsErasable } from "./refusals";
 import { eraseMessages, eraseSessions } from "./rows";
 

@@ -1,7 +1,5 @@
 /** Every file and folder that holds something of a session. */
-import { accessSync, constants } from "node:fs";
-import { dirname, join } from "node:path";
-import { AppError } from "@/lib/model/errors";
+import { join } from "node:path";
 import { namesIn } from "../../folders";
 import type { HermesHome } from "../home";
 import { isSidecarId } from "../web/sidecar";
@@ -43,14 +41,4 @@ export function filesOf(home: HermesHome, profileHomes: string[], ids: readonly 
     ...[...new Set(uploads)].flatMap((folder) => pathsIn(folder, ids, (name) => name)),
     ...home.web.all.flatMap(({ sessionsPath }) => pathsIn(sessionsPath, ids, stemOf)),
   ];
-}
-
-export function checkRemovable(paths: string[]): void {
-  for (const folder of new Set(paths.map((path) => dirname(path)))) {
-    try {
-      accessSync(folder, constants.W_OK);
-    } catch {
-      throw new AppError("unavailable", `${folder} cannot be written, so nothing was erased.`);
-    }
-  }
 }

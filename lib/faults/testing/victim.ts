@@ -1,0 +1,30 @@
+/** A process that starts Threadkeep, sends it one request and prints the reply, unless its orders kill it first. */
+import { writeSync } from "node:fs";
+import { join } from "node:path";
+import { startEngine } from "@/lib/engine/link";
+import { createApi } from "@/lib/http/api";
+import { Services } from "@/lib/services/services";
+import type { Orders } from "./run-victim";
+import { watchingWrites } from "./writes";
+
+const { home, path, body, killAt, userId }: Orders = JSON.parse(process.argv[2]);
+const options = { dataDir: join(home, ".threadkeep"), host: { env: {}, home, platform: process.platform }, roots: [] };
+const services = new Services(options, async (_, listener) => {
+  await Promise.resolve();
+  return startEngine(options, listener.event);
+});
+await services.run("syncAll", {});
+if (userId) process.setuid(userId);
+
+let step = 0;
+function dieInTime({ name, tear }) {
+  if (++step !== killAt) return;
+  tear?.();
+  writeSync(1, JSON.stringify({ killedAt: name }));
+  process.kill(process.pid, "SIGKILL");
+}
+
+const request = { method: "POST", body: JSON.stringify(body) };
+const response = await watchingWrites(dieInTime, async () => createApi(services).request(path, request));
+writeSync(1, JSON.stringify({ status: response.status, body: await response.json() }));
+process.exit();
