@@ -77,7 +77,7 @@ export class Services {
   /** Throws the catalog away. It fills again in the background. */
   async reindex(): Promise<void> {
     this.lastStatus = { ...this.lastStatus, indexing: true };
-    this.supervisor.restart({ rebuild: true });
+    this.supervisor.restart({ rebuild: true, asked: true });
     await this.ready();
   }
 

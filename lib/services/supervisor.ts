@@ -46,14 +46,15 @@ export class Supervisor {
     }
   }
 
-  restart({ rebuild }: { rebuild: boolean }): void {
+  /** Failures that follow each other closely are met with a growing pause. A restart that was `asked` for has none. */
+  restart({ rebuild, asked = false }: { rebuild: boolean; asked?: boolean }): void {
     if (this.restarting || this.closed) return;
     this.restarting = true;
     const isStable = performance.now() - this.startedMs > STABLE_AFTER_MS;
-    this.pauseMs = isStable ? FIRST_PAUSE_MS : Math.min(this.pauseMs * 2, LONGEST_PAUSE_MS);
+    this.pauseMs = isStable || asked ? FIRST_PAUSE_MS : Math.min(this.pauseMs * 2, LONGEST_PAUSE_MS);
 
     this.running = this.stop().then(async () => {
-      await delay(this.pauseMs);
+      if (!asked) await delay(this.pauseMs);
       if (rebuild) discardCatalog(this.options.dataDir);
       return this.start();
     });
