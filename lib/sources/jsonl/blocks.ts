@@ -54,3 +54,24 @@ export function* blocksOf(path: string, from = 0): Generator<Buffer, void> {
     toSkip = Math.max(0, toSkip - block.length);
   }
 }
+
+/** The start of a file. */
+export interface Prefix {
+  path: string;
+  bytes: number;
+}
+
+/** The prefixes and then the file, as if they were one file. */
+export function* joinedBlocks(prefixes: readonly Prefix[], path: string, from: number): Generator<Buffer, void> {
+  let toSkip = from;
+  for (const prefix of prefixes) {
+    let left = prefix.bytes - toSkip;
+    for (const block of left > 0 ? blocksOf(prefix.path, toSkip) : []) {
+      yield block.subarray(0, left);
+      left -= block.length;
+      if (left <= 0) break;
+    }
+    toSkip = Math.max(0, toSkip - prefix.bytes);
+  }
+  yield* blocksOf(path, toSkip);
+}

@@ -1,5 +1,6 @@
 /** The messages that a parser has made of a stretch of lines, and the places from which it could start again. */
 import type { Divider, Message } from "@/lib/model/message";
+import { DAMAGED } from "./lines";
 
 /** All that a parser needs to go on from a line. It is stored, so `state` holds no message text. */
 export interface Place<State> {
@@ -12,6 +13,7 @@ export interface Place<State> {
 }
 
 const DIVIDER_CHARS = 300;
+const NOTHING_READ = "No message in this file could be read.";
 
 /** A message has room for one divider. A gap gives way to the other kinds, but is still mentioned. */
 function joined(first: Divider | undefined, second: Divider): Divider {
@@ -26,6 +28,7 @@ export class Draft<State extends object> {
   readonly state: State;
   readonly messages: Message[] = [];
   private divider?: Divider;
+  private isDamaged = false;
   private line: Place<State>;
   /** Lines that began a message, in order, without those that a later line reached back across. */
   private readonly places: Place<State>[];
@@ -49,6 +52,11 @@ export class Draft<State extends object> {
   /** Of the next message. */
   get position(): number {
     return this.start.position + this.messages.length;
+  }
+
+  /** The latest message, for a line that adds to it. Undefined if a divider is to follow it. */
+  get last(): Message | undefined {
+    return this.divider ? undefined : this.messages.at(-1);
   }
 
   /** Where the next read starts: at the last message that may still change, since that must be made again. */
@@ -84,6 +92,11 @@ export class Draft<State extends object> {
     this.divider = joined(this.divider, divider);
   }
 
+  markDamage(text = DAMAGED): void {
+    this.isDamaged = true;
+    this.divide({ kind: "gap", text });
+  }
+
   markUnknown(kind: unknown): void {
     const name = typeof kind === "string" && /^[\w.:-]{1,40}$/.test(kind) ? ` (${kind})` : "";
     this.divide({ kind: "gap", text: `An entry of an unknown kind${name} was skipped.` });
@@ -93,8 +106,9 @@ export class Draft<State extends object> {
   finish(): Message[] {
     const last = this.messages.at(-1);
     if (!this.divider) return this.messages;
-    if (last && !last.divider) last.divider = { ...this.divider, after: true };
-    else if (last?.divider) last.divider = joined(last.divider, this.divider);
+    if (last) last.divider = last.divider ? joined(last.divider, this.divider) : { ...this.divider, after: true };
+    // Without a message the session would count as empty, and not be listed.
+    else if (this.isDamaged) return [{ role: "system", notice: "event", content: NOTHING_READ, divider: this.divider }];
     return this.messages;
   }
 }

@@ -1,8 +1,9 @@
 /** Splits bytes into JSON lines, holding one line at a time. */
+import { statSync } from "node:fs";
 import { LIMITS } from "@/lib/model/limits";
 import { asFields, type Fields } from "../fields";
 import { tryParseJson } from "../json-file";
-import { blocksOf } from "./blocks";
+import { blocksOf, isPacked } from "./blocks";
 
 /** `offset` is where the line starts, and `end` where the next one does. */
 export type Line = { offset: number; end: number } & (
@@ -13,13 +14,15 @@ export type Line = { offset: number; end: number } & (
 export interface LineOptions {
   /** The offset of a line. */
   from?: number;
-  /** Only lines with this text are parsed and returned, which is many times faster. */
-  containing?: string;
+  /** Only lines with one of these texts are parsed and returned, which is many times faster. */
+  containing?: string | string[];
   maxLineBytes?: number;
 }
 
+/** How far from its end a file is searched by `findLast`, at each try. */
+const TAIL_BYTES = [2 ** 13, 2 ** 17, 2 ** 22];
 const NEWLINE = 0x0a;
-const DAMAGED = "A damaged entry was skipped.";
+export const DAMAGED = "A damaged entry was skipped.";
 
 function entryIn(text: string): Fields | undefined {
   return text.startsWith("{") && text.endsWith("}") ? asFields(tryParseJson(text)) : undefined;
@@ -52,17 +55,17 @@ function parseLine(bytes: Buffer, offset: number, end: number): Line[] {
 /** Blank lines are left out. So is a last line without a line break, until it is a whole entry. */
 export function* linesIn(blocks: Iterable<Buffer>, options: LineOptions = {}): Generator<Line, void> {
   const { from = 0, containing, maxLineBytes = LIMITS.lineBytes } = options;
-  const needle = containing && Buffer.from(containing);
+  const needles = containing && [containing].flat().map((text) => Buffer.from(text));
   let [offset, length] = [from, 0];
   let pieces: Buffer[] = [];
 
   function finishLine(end: number): Line[] {
     if (length > maxLineBytes) {
       const damage = `An entry of ${Math.ceil(length / 2 ** 20)} MB is too large to show.`;
-      return needle ? [] : [{ offset, end, damage }];
+      return needles ? [] : [{ offset, end, damage }];
     }
     const bytes = pieces.length === 1 && pieces[0] ? pieces[0] : Buffer.concat(pieces);
-    return needle && !bytes.includes(needle) ? [] : parseLine(bytes, offset, end);
+    return needles && !needles.some((needle) => bytes.includes(needle)) ? [] : parseLine(bytes, offset, end);
   }
 
   for (const block of blocks) {
@@ -84,4 +87,19 @@ export function* linesIn(blocks: Iterable<Buffer>, options: LineOptions = {}): G
 /** The lines of a `.jsonl` or `.jsonl.zst` file. Leaving the loop early closes it. */
 export function linesOf(path: string, options: LineOptions = {}): Generator<Line, void> {
   return linesIn(blocksOf(path, options.from), options);
+}
+
+/** What `pick` makes of the last entry that it accepts. Only the end of a file is tried, and a packed one not at all. */
+export function findLast<T>(path: string, pick: (entry: Fields) => T | undefined): T | undefined {
+  const { size } = statSync(path);
+  for (const bytes of isPacked(path) ? [] : TAIL_BYTES) {
+    const from = Math.max(0, size - bytes);
+    let found: T | undefined;
+    for (const { entry, offset } of linesOf(path, { from })) {
+      const isWholeLine = from === 0 || offset > from;
+      if (entry && isWholeLine) found = pick(entry) ?? found;
+    }
+    if (found !== undefined || from === 0) return found;
+  }
+  return undefined;
 }

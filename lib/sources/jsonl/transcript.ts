@@ -2,10 +2,10 @@
 import type { Fields } from "../fields";
 import { tryParseJson } from "../json-file";
 import type { Chunk, Findings } from "../source";
-import { isPacked } from "./blocks";
+import { isPacked, joinedBlocks, type Prefix } from "./blocks";
 import { type Bookmark, bookmarkOf, hasOnlyGrown } from "./bookmark";
 import { Draft, type Place } from "./draft";
-import { linesOf } from "./lines";
+import { type LineOptions, linesIn } from "./lines";
 
 /** A packed file is unpacked from its start for each chunk, so it is read in fewer. */
 const CHUNK_BYTES = { plain: 2 ** 21, packed: 2 ** 26 };
@@ -18,6 +18,10 @@ export interface Dialect<State extends object> {
   /** Returns what takes each entry of one chunk in turn. */
   parser(draft: Draft<State>): (entry: Fields) => void;
   findings(state: State): Findings;
+  /** History that is kept in other files, and comes first. Offsets count from its start. */
+  prefixes?: readonly Prefix[];
+  /** Where a file holds several transcripts: text that every line of this one has. */
+  containing?: LineOptions["containing"];
   /** Finds the entries that replace all before them with a summary. `containing` spares parsing the others. */
   compaction?: { containing: string; test(entry: Fields): boolean };
 }
@@ -29,27 +33,32 @@ interface Checkpoint<State> {
   compactedUntil: number;
 }
 
-function lastCompaction(path: string, from: number, compaction: Dialect<object>["compaction"]): number {
+function linesFrom(path: string, prefixes: readonly Prefix[] = [], options: LineOptions & { from: number }) {
+  return linesIn(joinedBlocks(prefixes, path, options.from), options);
+}
+
+function lastCompaction<State extends object>(path: string, dialect: Dialect<State>, from: number): number {
+  const { compaction, prefixes } = dialect;
   let last = 0;
   if (!compaction) return last;
-  for (const { entry, offset } of linesOf(path, { from, containing: compaction.containing })) {
+  for (const { entry, offset } of linesFrom(path, prefixes, { from, containing: compaction.containing })) {
     if (entry && compaction.test(entry)) last = offset;
   }
   return last;
 }
 
 function startOf<State extends object>(path: string, dialect: Dialect<State>, stored?: string): Checkpoint<State> {
-  const { edition, initial, compaction } = dialect;
+  const { edition, initial } = dialect;
   const bookmark = bookmarkOf(path);
   const earlier = tryParseJson(stored) as Checkpoint<State> | undefined;
   if (earlier?.edition === edition && hasOnlyGrown(path, earlier.bookmark)) {
     const hasGrown = bookmark.size > earlier.bookmark.size;
     // A new compaction changes every message before it.
-    const isStale = hasGrown && lastCompaction(path, earlier.place.offset, compaction) > earlier.compactedUntil;
+    const isStale = hasGrown && lastCompaction(path, dialect, earlier.place.offset) > earlier.compactedUntil;
     if (!isStale) return { ...earlier, bookmark };
   }
   const place = { offset: 0, position: 0, state: initial };
-  return { edition, bookmark, place, compactedUntil: lastCompaction(path, 0, compaction) };
+  return { edition, bookmark, place, compactedUntil: lastCompaction(path, dialect, 0) };
 }
 
 export function readTranscript<State extends object>(path: string, dialect: Dialect<State>, stored?: string): Chunk {
@@ -60,12 +69,13 @@ export function readTranscript<State extends object>(path: string, dialect: Dial
   const take = dialect.parser(draft);
 
   let more = false;
-  for (const line of linesOf(path, { from })) {
-    more = line.offset > limit && draft.resumePlace.offset > limit;
+  for (const line of linesFrom(path, dialect.prefixes, { from, containing: dialect.containing })) {
+    // What follows the place to resume at is read twice, so it must be the smaller part.
+    more = line.offset > limit && draft.resumePlace.offset > (from + line.offset) / 2;
     if (more) break;
     draft.beginLine(line.offset);
     if (line.entry) take(line.entry);
-    else draft.divide({ kind: "gap", text: line.damage });
+    else draft.markDamage(line.damage);
   }
 
   const place = draft.resumePlace;

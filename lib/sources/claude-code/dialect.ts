@@ -1,0 +1,42 @@
+import type { Dialect } from "../jsonl/transcript";
+import { type ClaudeFile, subagentId } from "./files";
+import { SIDECHAIN_MARKS, type Sidechain } from "./outline";
+import { Parser, type State } from "./parser";
+import { bestTitle } from "./titles";
+
+const EDITION = 1;
+
+/** Which lines of a file are meant: those of one subagent within it, or all but those of its subagents. */
+interface Selection {
+  own?: Sidechain;
+  others: Sidechain[];
+}
+
+export function dialectFor(file: ClaudeFile, { own, others }: Selection): Dialect<State> {
+  const childIdOf = (agentId: string) => subagentId(file.sessionId, `agent-${agentId}`);
+  const isMeant = (offset: number) => own?.offsets.has(offset) ?? !others.some(({ offsets }) => offsets.has(offset));
+  return {
+    edition: `${EDITION}:${others.length > 0}`,
+    initial: { titles: {}, prompts: [], delegations: [] },
+    containing: own && SIDECHAIN_MARKS,
+    compaction: own
+      ? undefined
+      : {
+          containing: '"compact_boundary"',
+          test: (entry) => entry.subtype === "compact_boundary" && (file.isSubagent || !entry.isSidechain),
+        },
+    parser(draft) {
+      const parser = new Parser(draft, { ...file, childIdOf });
+      return (entry) => {
+        if (isMeant(draft.offset)) parser.take(entry);
+      };
+    },
+    findings: ({ titles, model, run, tokens }) => ({
+      title: bestTitle(titles),
+      model,
+      state: run,
+      inputTokens: tokens?.input,
+      outputTokens: tokens?.output,
+    }),
+  };
+}

@@ -1,0 +1,70 @@
+/** Which file under `projects` holds which session. */
+import { join } from "node:path";
+import type { SessionFile } from "../jsonl/file-source";
+import type { Layout, TreeFile } from "../jsonl/file-tree";
+import type { Head } from "./outline";
+
+/** `<project>/<session>/subagents/workflows/<workflow>` */
+const DEEPEST_FOLDER = 5;
+
+export interface ClaudeFile extends SessionFile {
+  /** Its name without `.jsonl`. */
+  name: string;
+  /** The top-level session that it is, or belongs to. Undefined for a subagent that names none. */
+  sessionId?: string;
+  isSubagent: boolean;
+  /** That session's own folder, which need not exist. */
+  folder: string;
+}
+
+const isSubagent = ({ names }: Pick<TreeFile, "names">) => names.at(-1)?.startsWith("agent-") === true;
+const nameOf = ({ names }: TreeFile) => (names.at(-1) ?? "").slice(0, -".jsonl".length);
+
+export const LAYOUT: Layout = {
+  enters: (names) => names.length < 3 || (names[2] === "subagents" && names.length <= DEEPEST_FOLDER),
+  takes: (names) =>
+    names.at(-1)?.endsWith(".jsonl") === true && (names.length === 2 || (names.length > 3 && isSubagent({ names }))),
+};
+
+export const subagentId = (sessionId: string | undefined, name: string) => (sessionId ? `${sessionId}:${name}` : name);
+
+/**
+ * A session that was resumed from another folder can have a file in two projects. The one that began first keeps
+ * the plain id, and the others get their project's name after it.
+ */
+function sessionIds(files: TreeFile[], headOf: (path: string) => Head): Map<string, string> {
+  const byName = new Map<string, TreeFile[]>();
+  for (const file of files) byName.set(nameOf(file), [...(byName.get(nameOf(file)) ?? []), file]);
+  const start = ({ path }: TreeFile) => headOf(path).startedAt ?? Number.MAX_VALUE;
+
+  const ids = new Map<string, string>();
+  for (const [name, twins] of byName) {
+    twins.sort((a, b) => start(a) - start(b) || (a.path < b.path ? -1 : 1));
+    for (const [index, { names }] of twins.entries()) {
+      ids.set(`${names[0]}/${name}`, index === 0 ? name : `${name}~${names[0]}`);
+    }
+  }
+  return ids;
+}
+
+export function filesById(root: string, files: TreeFile[], headOf: (path: string) => Head): Map<string, ClaudeFile> {
+  const ids = sessionIds(
+    files.filter((file) => !isSubagent(file)),
+    headOf,
+  );
+  /** Version 2.0 keeps subagents beside the sessions, so only their lines say whose they are. */
+  function sessionNameOf(file: TreeFile): string | undefined {
+    if (!isSubagent(file)) return nameOf(file);
+    return file.names.length > 2 ? file.names[1] : headOf(file.path).sessionId;
+  }
+
+  const byId = new Map<string, ClaudeFile>();
+  for (const file of files) {
+    const [project = "", name, sessionName] = [file.names[0], nameOf(file), sessionNameOf(file)];
+    const sessionId = ids.get(`${project}/${sessionName}`) ?? sessionName;
+    const id = isSubagent(file) ? subagentId(sessionId, name) : (sessionId ?? name);
+    const folder = join(root, project, sessionName && /^[\w-]+$/.test(sessionName) ? sessionName : name);
+    byId.set(id, { id, path: file.path, name, sessionId, isSubagent: isSubagent(file), folder });
+  }
+  return byId;
+}

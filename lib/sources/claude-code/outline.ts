@@ -1,0 +1,74 @@
+/** What a file says about itself without being read through: its first message, and the subagents written into it. */
+import { textOf } from "@/lib/model/message";
+import { asFields, asText, type Fields } from "../fields";
+import { blocksIn, contentOf, timeOf } from "../jsonl/content";
+import { linesOf } from "../jsonl/lines";
+
+export const SIDECHAIN_MARKS = ['"isSidechain":true', '"isSidechain": true'];
+
+/** The first message is sought among this many lines. */
+const HEAD_LINES = 200;
+
+export interface Head {
+  sessionId?: string;
+  workspace?: string;
+  entrypoint?: string;
+  startedAt?: number;
+  forkedFrom?: string;
+  /** Version 2 and later give each subagent a file. */
+  hasSubagentFiles?: boolean;
+  /** A subagent that version 2.0 started only to fill the prompt cache. */
+  isWarmup?: boolean;
+  /** The file holds only bookkeeping. */
+  isEmpty?: boolean;
+}
+
+export const isMessage = (entry: Fields) => entry.type === "user" || entry.type === "assistant";
+
+function headFrom(entry: Fields): Head {
+  return {
+    sessionId: asText(entry.sessionId),
+    workspace: asText(entry.cwd),
+    entrypoint: asText(entry.entrypoint),
+    startedAt: timeOf(entry.timestamp),
+    forkedFrom: asText(asFields(entry.forkedFrom)?.sessionId),
+    hasSubagentFiles: Number.parseInt(asText(entry.version) ?? "", 10) >= 2,
+    isWarmup: textOf({ content: contentOf(blocksIn(asFields(entry.message)?.content)) }) === "Warmup",
+  };
+}
+
+export function headOf(path: string): Head {
+  let [count, isEmpty] = [0, true];
+  for (const { entry } of linesOf(path)) {
+    if (entry && isMessage(entry)) return headFrom(entry);
+    if (++count > HEAD_LINES) return {};
+    if (!entry || entry.uuid) isEmpty = false;
+  }
+  return { isEmpty };
+}
+
+export interface Sidechain {
+  head: Head;
+  endedAt?: number;
+  /** Of its lines. */
+  offsets: Set<number>;
+}
+
+/** By the `uuid` of their first lines. The lines of subagents that run at once are interleaved. */
+export function sidechainsOf(path: string): Map<string, Sidechain> {
+  const byRoot = new Map<string, Sidechain>();
+  const byLine = new Map<unknown, Sidechain>();
+  for (const { entry, offset } of linesOf(path, { containing: SIDECHAIN_MARKS })) {
+    const uuid = asText(entry?.uuid);
+    if (!uuid || entry?.isSidechain !== true) continue;
+    let chain = byLine.get(entry.parentUuid ?? entry.logicalParentUuid) ?? byRoot.get(uuid);
+    if (!chain) {
+      chain = { head: headFrom(entry), offsets: new Set() };
+      byRoot.set(uuid, chain);
+    }
+    chain.offsets.add(offset);
+    chain.endedAt = timeOf(entry.timestamp) ?? chain.endedAt;
+    byLine.set(uuid, chain);
+  }
+  return byRoot;
+}

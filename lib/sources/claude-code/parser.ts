@@ -1,0 +1,245 @@
+/** Turns Claude Code's lines into messages, in the order of the file. */
+import { type Message, type RunState, textOf } from "@/lib/model/message";
+import { asFields, asText, type Fields } from "../fields";
+import { blocksIn, contentOf, timeOf } from "../jsonl/content";
+import type { Draft } from "../jsonl/draft";
+import { Reply, type Tokens } from "./reply";
+import { delegationState, isNotification, notificationIn, resultOf } from "./results";
+import { type Titles, titleFrom, withLine, withSummary } from "./titles";
+import { commandIn, specialIn, type Utterance, utterancesIn } from "./user-text";
+
+/** Lines that say nothing about the conversation. */
+const BOOKKEEPING = new Set<unknown>(
+  `agent-color agent-setting atis-latch attribution-snapshot bridge-session content-replacement cost-state
+  file-history-delta file-history-snapshot fork-context-ref frame-link last-prompt marble-origami-commit
+  marble-origami-snapshot mode permission-mode pr-link queue-operation speculation-accept tag task-summary
+  worktree-state`.split(/\s+/),
+);
+const TITLE_LINES = new Map<unknown, [keyof Titles, string]>([
+  ["custom-title", ["custom", "customTitle"]],
+  ["ai-title", ["generated", "aiTitle"]],
+  ["agent-name", ["agentName", "agentName"]],
+]);
+
+/** Replies that a line not yet written may still add to. */
+const OPEN_REPLIES = 3;
+const REMEMBERED = { prompts: 32, delegations: 200 };
+
+export interface State {
+  titles: Titles;
+  model?: string;
+  run?: RunState;
+  tokens?: Tokens;
+  /** The latest prompts. A second one under the same parent is a rewind. */
+  prompts: { parent: string; position: number }[];
+  /** Calls whose subagent has not ended. */
+  delegations: { callId: string; agentId?: string }[];
+}
+
+export interface Setting {
+  path: string;
+  /** The session's own folder. */
+  folder: string;
+  childIdOf(agentId: string): string;
+}
+
+export class Parser {
+  private readonly replies = new Map<unknown, Reply>();
+  private latestReplies: Reply[] = [];
+  private readonly state: State;
+  private entry: Fields = {};
+
+  constructor(
+    private readonly draft: Draft<State>,
+    private readonly setting: Setting,
+  ) {
+    this.state = draft.state;
+  }
+
+  take(entry: Fields): void {
+    this.entry = entry;
+    this.state.titles = withLine(this.state.titles, entry.uuid);
+    const [title, field] = TITLE_LINES.get(entry.type) ?? [];
+    if (title && field) this.name(title, entry[field]);
+    else if (entry.type === "assistant") this.assistant(asFields(entry.message));
+    else if (entry.type === "user") this.user(asFields(entry.message));
+    else if (entry.type === "system") this.system(asText(entry.content) ?? "");
+    else if (entry.type === "attachment") this.attachment(asFields(entry.attachment));
+    else if (entry.type === "progress") this.progress(asFields(entry.data));
+    else if (entry.type === "summary") this.summary();
+    else if (!BOOKKEEPING.has(entry.type)) this.draft.markUnknown(entry.type);
+  }
+
+  private add(message: Message): Message {
+    message.timestamp = timeOf(this.entry.timestamp);
+    if (this.entry.forkedFrom) message.inherited = true;
+    this.draft.add(message);
+    return message;
+  }
+
+  private name(kind: keyof Titles, value: unknown): void {
+    this.state.titles = { ...this.state.titles, [kind]: titleFrom(value) };
+  }
+
+  private summary(): void {
+    const path = this.draft.position > 0 ? this.setting.path : undefined;
+    this.state.titles = withSummary(this.state.titles, this.entry, path);
+  }
+
+  private assistant(fragment: Fields | undefined): void {
+    const { entry, state } = this;
+    if (!fragment) this.draft.markDamage();
+    else if (entry.isApiErrorMessage || fragment.model === "<synthetic>") {
+      const content = contentOf(blocksIn(fragment.content));
+      this.say(entry.isApiErrorMessage ? { kind: "error", content, state: "failed" } : { kind: "event", content });
+    } else {
+      const reply = this.replyTo(fragment);
+      reply.add(fragment);
+      state.model = reply.message.model ?? state.model;
+      state.run = reply.state;
+      for (const { id, tasks } of reply.message.tool_calls ?? []) if (tasks && !this.delegation(id)) this.await(id);
+      this.count(reply, asFields(fragment.usage));
+    }
+  }
+
+  private replyTo(fragment: Fields): Reply {
+    const { draft } = this;
+    const known = this.replies.get(fragment.id);
+    if (known) {
+      draft.revisit(known.position);
+      return known;
+    }
+    const { position } = draft;
+    const reply = new Reply(this.add({ role: "assistant", content: "", model: asText(fragment.model) }), position);
+    if (asText(fragment.id)) this.replies.set(fragment.id, reply);
+    this.latestReplies = [...this.latestReplies, reply].slice(-OPEN_REPLIES);
+    draft.keepOpenFrom((this.latestReplies[0] ?? reply).position);
+    return reply;
+  }
+
+  private count(reply: Reply, usage: Fields | undefined): void {
+    if (!usage || reply.message.inherited) return;
+    const { input, output } = reply.count(this.entry.requestId, usage);
+    const total = this.state.tokens ?? { input: 0, output: 0 };
+    this.state.tokens = { input: total.input + input, output: total.output + output };
+  }
+
+  private user(message: Fields | undefined): void {
+    const { entry } = this;
+    const blocks = blocksIn(message?.content);
+    const words = blocks.filter((block) => block.type !== "tool_result");
+    if (message?.content === undefined) this.draft.markDamage();
+    for (const block of blocks) if (block.type === "tool_result") this.result(block);
+    if (words.length === 0) return;
+
+    if (entry.isCompactSummary) this.say({ kind: "summary", content: contentOf(words) });
+    else this.words(words, entry);
+  }
+
+  private words(blocks: Fields[], holder: Fields): void {
+    for (const utterance of utterancesIn(blocks)) {
+      const { kind, content } = utterance;
+      const isTyped = kind === "prompt" || kind === "command";
+      if (isTyped && isNotification(holder)) this.notification(textOf(utterance));
+      else this.say(isTyped && holder.isMeta ? { kind: "injected", content } : utterance);
+    }
+  }
+
+  private say(utterance: Utterance): void {
+    const { content } = utterance;
+    switch (utterance.kind) {
+      case "notification":
+        this.notification(utterance.content);
+        break;
+      case "prompt":
+        this.noteRewind();
+        this.state.run = "running";
+        this.add({ role: "user", content });
+        break;
+      case "command":
+        this.add({ role: "user", content });
+        break;
+      default:
+        this.state.run = utterance.state ?? this.state.run;
+        this.add({ role: "system", notice: utterance.kind, content });
+    }
+  }
+
+  private noteRewind(): void {
+    const { draft, state } = this;
+    const parent = this.entry.type === "user" ? asText(this.entry.parentUuid) : undefined;
+    if (!parent) return;
+    const earlier = state.prompts.findLast((prompt) => prompt.parent === parent);
+    if (earlier) {
+      const count = draft.position - earlier.position;
+      draft.divide({
+        kind: "reset",
+        text: `Rewound: ${count > 1 ? `the last ${count} messages were` : "the last message was"} undone.`,
+      });
+    }
+    state.prompts = [...state.prompts, { parent, position: draft.position }].slice(-REMEMBERED.prompts);
+  }
+
+  private delegation(callId: unknown) {
+    return this.state.delegations.find((delegation) => delegation.callId === callId);
+  }
+
+  private await(callId: string, agentId?: string): void {
+    this.settle(callId);
+    this.state.delegations = [...this.state.delegations, { callId, agentId }].slice(-REMEMBERED.delegations);
+  }
+
+  private settle(callId: unknown): void {
+    this.state.delegations = this.state.delegations.filter((delegation) => delegation.callId !== callId);
+  }
+
+  private result(block: Fields): void {
+    const details = asFields(this.entry.toolUseResult);
+    const message = this.add(resultOf(block, details, this.setting.folder));
+    this.state.run = "running";
+    const callId = this.delegation(message.tool_call_id)?.callId;
+    if (callId === undefined) return;
+
+    const [state, agentId] = [delegationState(message, details), asText(details?.agentId)];
+    message.outcomes = [{ task: 0, state, child_id: agentId && this.setting.childIdOf(agentId) }];
+    if (state === "running") this.await(callId, agentId);
+    else this.settle(callId);
+  }
+
+  private notification(stored: string): void {
+    const { text, jobId, outcome } = notificationIn(stored);
+    const callId = outcome.call_id ?? this.state.delegations.find(({ agentId }) => jobId && agentId === jobId)?.callId;
+    const outcomes = callId ? [{ ...outcome, call_id: callId }] : undefined;
+    this.add({ role: "system", notice: "event", content: text, outcomes });
+    this.settle(callId);
+  }
+
+  /** Names a subagent while its call has no result yet. */
+  private progress(data: Fields | undefined): void {
+    const waiting = this.delegation(this.entry.parentToolUseID);
+    const [agentId, last] = [asText(data?.agentId), this.draft.messages.at(-1)];
+    if (!waiting || waiting.agentId || !agentId || !last) return;
+    const outcome = { call_id: waiting.callId, task: 0, child_id: this.setting.childIdOf(agentId) };
+    last.outcomes = [...(last.outcomes ?? []), outcome];
+    this.await(waiting.callId, agentId);
+  }
+
+  /** Text typed during a turn may be stored only here. All other attachments are context for the model. */
+  private attachment(attachment: Fields | undefined): void {
+    if (attachment?.type === "queued_command") this.words(blocksIn(attachment.prompt), attachment);
+  }
+
+  private system(content: string): void {
+    const { subtype } = this.entry;
+    const command = commandIn(content);
+    if (command?.startsWith("/rename ")) this.name("custom", command.slice("/rename ".length));
+
+    if (subtype === "compact_boundary") this.draft.divide({ kind: "compaction" });
+    else if (subtype === "turn_duration" && this.state.run === "running") this.state.run = "done";
+    else if (subtype === "api_error") this.say({ kind: "event", content: content || "A request to the model failed." });
+    else if (subtype === "away_summary" && content) this.say({ kind: "event", content });
+    else if (subtype === "local_command" && content) {
+      for (const utterance of specialIn(content) ?? [{ kind: "shell", content }]) this.say(utterance);
+    }
+  }
+}

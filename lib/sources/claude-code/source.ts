@@ -1,0 +1,17 @@
+/** Claude Code: a JSONL file for each session and subagent. Nothing outside `projects` is read. */
+import { basename, join } from "node:path";
+import { fileSource } from "../jsonl/file-source";
+import { folderFrom } from "../roots";
+import type { SourceKind } from "../source";
+import { ClaudeStore } from "./store";
+
+export const claudeCode: SourceKind = {
+  kind: "claude-code",
+  agent: "Claude Code",
+  locate: (host) => [folderFrom(host, "CLAUDE_CONFIG_DIR") ?? join(host.home, ".claude")],
+  open({ path }) {
+    // People often copy only that folder from another machine.
+    const projects = basename(path) === "projects" ? path : join(path, "projects");
+    return fileSource(new ClaudeStore(projects));
+  },
+};

@@ -1,0 +1,71 @@
+/** Sorts what Claude Code stores as the user's into what a person typed and what the program added. */
+import type { Message, NoticeKind, RunState } from "@/lib/model/message";
+import { asText, type Fields } from "../fields";
+import { contentOf, tagged } from "../jsonl/content";
+
+export type Utterance =
+  | { kind: "prompt" | "command"; content: Message["content"] }
+  | { kind: NoticeKind; content: Message["content"]; state?: RunState }
+  | { kind: "notification"; content: string };
+
+export const INTERRUPTION = "[Request interrupted by user";
+
+const WRAPPER = /^<(system-reminder|ide_opened_file|ide_selection|ide_diagnostics)>/;
+const REMINDER = { open: "\n<system-reminder>", close: "</system-reminder>" };
+
+/** Wrappers count only at the edges of a text, so that a prompt about such a tag stays as it was typed. */
+function unwrap(text: string): { typed: string; injected: string[] } {
+  const injected: string[] = [];
+  let typed = text;
+  for (;;) {
+    const rest = typed.trimStart();
+    const tag = WRAPPER.exec(rest)?.[1];
+    const end = tag ? rest.indexOf(`</${tag}>`) : -1;
+    if (!tag || end < 0) break;
+    injected.push(rest.slice(tag.length + 2, end).trim());
+    typed = rest.slice(end + tag.length + 3).trimStart();
+  }
+  const start = typed.trimEnd().endsWith(REMINDER.close) ? typed.indexOf(REMINDER.open) : -1;
+  if (start < 0) return { typed, injected };
+  return { typed: typed.slice(0, start).trimEnd(), injected: [...injected, typed.slice(start).trim()] };
+}
+
+export function commandIn(text: string): string | undefined {
+  const name = /^\s*<command-(name|message)>/.test(text) ? tagged(text, "command-name") : undefined;
+  return name && `${name} ${tagged(text, "command-args") ?? ""}`.trim();
+}
+
+/** Undefined for ordinary text. */
+export function specialIn(untrimmed: string): Utterance[] | undefined {
+  const text = untrimmed.trimStart();
+  if (text.startsWith(INTERRUPTION)) return [{ kind: "event", content: text, state: "interrupted" }];
+  if (!text.startsWith("<")) return undefined;
+  if (text.startsWith("<task-notification>")) return [{ kind: "notification", content: text }];
+  if (text.startsWith("<local-command-caveat>")) return [];
+  if (text.startsWith("<bash-input>")) return [{ kind: "shell", content: `$ ${tagged(text, "bash-input") ?? text}` }];
+
+  const command = commandIn(text);
+  if (command) return [{ kind: "command", content: command }];
+  const stream = /^<(bash|local-command)-std(?:out|err)>/.exec(text)?.[1];
+  if (!stream) return undefined;
+  const output = [tagged(text, `${stream}-stdout`), tagged(text, `${stream}-stderr`)].filter(Boolean).join("\n");
+  return output ? [{ kind: "shell", content: output, state: "done" }] : [];
+}
+
+/** Injected context comes first, then all that was typed as one prompt. */
+export function utterancesIn(blocks: Fields[]): Utterance[] {
+  const others: Utterance[] = [];
+  const prompt: Fields[] = [];
+  for (const block of blocks) {
+    if (typeof block.text !== "string") {
+      prompt.push(block);
+      continue;
+    }
+    const { typed, injected } = unwrap(asText(block.text) ?? "");
+    if (injected.some(Boolean)) others.push({ kind: "injected", content: injected.join("\n\n") });
+    const special = specialIn(typed);
+    if (special) others.push(...special);
+    else if (typed.trim()) prompt.push({ text: typed });
+  }
+  return prompt.length > 0 ? [...others, { kind: "prompt", content: contentOf(prompt) }] : others;
+}

@@ -1,0 +1,78 @@
+/** What a thread has from other threads: the history that it inherited, and the call that spawned it. */
+import { asFields, asNumber, asText, type Fields } from "../fields";
+import { statOf } from "../file-changes";
+import { tryParseJson } from "../json-file";
+import { isPacked, type Prefix } from "../jsonl/blocks";
+import { timeOf } from "../jsonl/content";
+import { linesOf } from "../jsonl/lines";
+import type { Rollout } from "./files";
+import { type Head, headOf } from "./head";
+
+/** Copied lines are all written at once, as the file is made. */
+const COPYING_SECONDS = 1;
+
+export interface Lineage {
+  /** The starts of other rollouts that this one refers to, oldest first. */
+  prefixes: Prefix[];
+  /** One of them is gone. */
+  isBroken: boolean;
+  /** The bytes of `prefixes` that belong to other threads, rather than to this one before a revert. */
+  inheritedBytes: number;
+  /** Whether the thread's own lines start at this one. Undefined if nothing was copied, or that cannot be told. */
+  startsOwn?: (entry: Fields) => boolean;
+}
+
+function turnIdOf(entry: Fields | undefined): string | undefined {
+  const payload = asFields(entry?.payload);
+  return entry?.type === "turn_context" || payload?.type === "task_started" ? asText(payload?.turn_id) : undefined;
+}
+
+function turnIdsIn(path: string): Set<string> {
+  const ids = new Set<string>();
+  for (const { entry } of linesOf(path, { containing: ['"turn_context"', '"task_started"'] })) {
+    const id = turnIdOf(entry);
+    if (id) ids.add(id);
+  }
+  return ids;
+}
+
+function ownLinesTest({ ownFrom, startedAt = 0, base }: Head, source: Rollout | undefined): Lineage["startsOwn"] {
+  if (ownFrom !== undefined) return (entry) => (asNumber(entry.ordinal) ?? 0) >= ownFrom;
+  if (!source || base) return undefined;
+  let copied: Set<string> | undefined;
+  return (entry) => {
+    copied ??= turnIdsIn(source.path);
+    const turnId = turnIdOf(entry);
+    if (turnId) return !copied.has(turnId);
+    // Old versions do not name their turns.
+    return copied.size === 0 && (timeOf(entry.timestamp) ?? 0) - startedAt > COPYING_SECONDS;
+  };
+}
+
+export function lineageOf(file: Rollout, head: Head, rollouts: Map<string, Rollout>): Lineage {
+  const source = head.copiedFrom === file.threadId ? undefined : rollouts.get(head.copiedFrom ?? "");
+  const lineage: Lineage = { prefixes: [], isBroken: false, inheritedBytes: 0 };
+  const visited = new Set([file.path]);
+  for (let { base } = head; base; ) {
+    const { rolloutId, bytes } = base;
+    // Of several files with that id, the oldest is meant, and it is listed last.
+    const earlier = [...rollouts.values()].findLast((each) => each.rolloutId === rolloutId && !visited.has(each.path));
+    const size = earlier && statOf(earlier.path)?.size;
+    lineage.isBroken = !earlier || !size || (size < bytes && !isPacked(earlier.path));
+    if (!earlier || lineage.isBroken) break;
+    visited.add(earlier.path);
+    lineage.prefixes.unshift({ path: earlier.path, bytes });
+    if (earlier.threadId !== file.threadId) lineage.inheritedBytes += bytes;
+    base = headOf(earlier.path).base;
+  }
+  return { ...lineage, startsOwn: ownLinesTest(head, source && statOf(source.path) && source) };
+}
+
+/** Newer versions answer `spawn_agent` with nothing but the path that the subagent goes by. */
+export function spawningCall(parentPath: string, agentPath: string): string | undefined {
+  for (const { entry } of linesOf(parentPath, { containing: agentPath })) {
+    const payload = asFields(entry?.payload);
+    if (asFields(tryParseJson(payload?.output))?.task_name === agentPath) return asText(payload?.call_id);
+  }
+  return undefined;
+}

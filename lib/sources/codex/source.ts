@@ -1,0 +1,14 @@
+/** Codex: a rollout, which is a JSONL file, for each thread. */
+import { basename, dirname, join } from "node:path";
+import { fileSource } from "../jsonl/file-source";
+import { folderFrom } from "../roots";
+import type { SourceKind } from "../source";
+import { CodexStore } from "./store";
+
+export const codex: SourceKind = {
+  kind: "codex",
+  agent: "Codex",
+  locate: (host) => [folderFrom(host, "CODEX_HOME") ?? join(host.home, ".codex")],
+  // People often name the folder that they see the rollouts in.
+  open: ({ path }) => fileSource(new CodexStore(basename(path) === "sessions" ? dirname(path) : path)),
+};

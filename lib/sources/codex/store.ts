@@ -1,0 +1,116 @@
+/** The threads of a Codex home. */
+import { createHash } from "node:crypto";
+import { join } from "node:path";
+import { asFields, asText } from "../fields";
+import { statOf } from "../file-changes";
+import { timeOf } from "../jsonl/content";
+import type { FileStore, Versioned } from "../jsonl/file-source";
+import { FileTree } from "../jsonl/file-tree";
+import { findLast } from "../jsonl/lines";
+import { type Dialect, readTranscript } from "../jsonl/transcript";
+import { Problems } from "../problems";
+import { resumeCommand } from "../resume-command";
+import type { SessionFacts } from "../source";
+import { LAYOUT, type Rollout, rolloutsById } from "./files";
+import { type Head, headOf } from "./head";
+import { type Lineage, lineageOf, spawningCall } from "./lineage";
+import { Parser, type State } from "./parser";
+import { ThreadIndex, type ThreadMarks } from "./thread-index";
+import { tokensOf } from "./usage";
+
+const EDITION = 1;
+
+function dialectFor(lineage: Lineage, marks: ThreadMarks): Dialect<State> {
+  const { prefixes, startsOwn } = lineage;
+  return {
+    edition: `${EDITION}:${prefixes.map(({ bytes }) => bytes)}:${startsOwn !== undefined}`,
+    initial: { isOwn: false, usage: {} },
+    prefixes,
+    // Without a summary that can be read, the earlier messages are all that a fork could go on from.
+    compaction: {
+      containing: '"compacted"',
+      test: (entry) => entry.type === "compacted" && asText(asFields(entry.payload)?.message) !== undefined,
+    },
+    parser(draft) {
+      const parser = new Parser(draft, lineage);
+      return (entry) => parser.take(entry);
+    },
+    findings: ({ name, model, run, usage }) => ({
+      title: marks.name ?? name,
+      model,
+      state: run,
+      inputTokens: tokensOf(usage)?.input,
+      outputTokens: tokensOf(usage)?.output,
+    }),
+  };
+}
+
+export class CodexStore implements FileStore<Rollout> {
+  readonly problems = new Problems();
+  private readonly live: FileTree;
+  private readonly archive: FileTree;
+  private readonly index: ThreadIndex;
+  private rollouts = new Map<string, Rollout>();
+  /** By subagent. Finding one means searching the parent's file. */
+  private readonly spawningCalls = new Map<string, string | undefined>();
+
+  constructor(private readonly root: string) {
+    this.live = new FileTree(join(root, "sessions"), LAYOUT, this.problems);
+    this.archive = new FileTree(join(root, "archived_sessions"), LAYOUT, this.problems);
+    this.index = new ThreadIndex(root, this.problems);
+  }
+
+  list() {
+    this.index.refresh();
+    this.rollouts = rolloutsById(this.live.files(), this.archive.files());
+    return this.rollouts;
+  }
+
+  stampOf({ threadId, isArchived, isSuperseded }: Rollout): string {
+    const marks = JSON.stringify([this.index.marksOf(threadId), isArchived, isSuperseded]);
+    return createHash("sha256").update(marks).digest("base64url").slice(0, 12);
+  }
+
+  describe(file: Versioned<Rollout>) {
+    const head = headOf(file.path);
+    const { subagent, workspace } = head;
+    const marks = this.index.marksOf(file.threadId);
+    const createdAt = head.startedAt ?? file.modifiedAt;
+    const isResumable = !subagent && !file.isSuperseded;
+    return {
+      kind: subagent ? ("subagent" as const) : ("foreign" as const),
+      origin: head.surface ?? "cli",
+      originGroup: "codex",
+      originLabel: "Codex",
+      title: marks.name ?? subagent?.name ?? marks.title,
+      parent: this.parentOf(file, head),
+      workspace,
+      createdAt,
+      updatedAt: findLast(file.path, (entry) => timeOf(entry.timestamp)) ?? createdAt,
+      messageCount: file.size === 0 ? 0 : undefined,
+      pinned: marks.pinned && !file.isSuperseded,
+      archived: file.isArchived || file.isSuperseded || marks.archived,
+      label: file.isSuperseded ? "Before a revert" : undefined,
+      resumeCommand: isResumable ? resumeCommand("codex resume", file.threadId, workspace) : undefined,
+    };
+  }
+
+  read(file: Rollout, _id: string, checkpoint: string | undefined) {
+    const lineage = lineageOf(file, headOf(file.path), this.rollouts);
+    return readTranscript(file.path, dialectFor(lineage, this.index.marksOf(file.threadId)), checkpoint);
+  }
+
+  /** Every day's folder, because a thread that is resumed goes on growing in its old one. */
+  folders(): string[] {
+    return [this.root, ...this.live.folders, ...this.archive.folders];
+  }
+
+  private parentOf(file: Rollout, { subagent, copiedFrom }: Head): SessionFacts["parent"] {
+    if (!subagent) return copiedFrom ? { id: copiedFrom, relation: "branch" } : undefined;
+    const parent = this.rollouts.get(subagent.parentId ?? "");
+    if (subagent.path && parent && statOf(parent.path) && !this.spawningCalls.get(file.id)) {
+      this.spawningCalls.set(file.id, spawningCall(parent.path, subagent.path));
+    }
+    return { id: subagent.parentId, relation: "delegate", callId: this.spawningCalls.get(file.id) };
+  }
+}

@@ -1,0 +1,96 @@
+/** Names and flags, which Codex keeps outside the rollouts: in `state_<n>.sqlite` and `session_index.jsonl`. */
+import { join } from "node:path";
+import Database from "better-sqlite3";
+import { headline } from "@/lib/model/text";
+import { asText, type Fields } from "../fields";
+import { statOf, versionOf } from "../file-changes";
+import { namesIn } from "../folders";
+import { linesOf } from "../jsonl/lines";
+import type { Problems } from "../problems";
+
+const BUSY_TIMEOUT_MS = 250;
+const TITLE_CHARS = 120;
+/** Each was added in some version. */
+const COLUMNS = ["id", "name", "title", "archived", "is_pinned"];
+
+export interface ThreadMarks {
+  /** Given by a person. */
+  name?: string;
+  /** Made by Codex, mostly from the first prompt. */
+  title?: string;
+  archived?: boolean;
+  pinned?: boolean;
+}
+
+export const titleFrom = (value: unknown) => asText(headline(asText(value) ?? "", TITLE_CHARS));
+
+function readThreads(path: string): Map<unknown, ThreadMarks> {
+  const sqlite = new Database(path, { readonly: true, fileMustExist: true, timeout: BUSY_TIMEOUT_MS });
+  try {
+    const present = sqlite.prepare("SELECT name FROM pragma_table_info('threads')").pluck().all();
+    if (!present.includes("id")) return new Map();
+    const columns = COLUMNS.filter((column) => present.includes(column));
+    const threads = new Map<unknown, ThreadMarks>();
+    for (const row of sqlite.prepare<[], Fields>(`SELECT ${columns.join(", ")} FROM threads`).iterate()) {
+      const flags = { archived: row.archived === 1, pinned: row.is_pinned === 1 };
+      threads.set(row.id, { name: titleFrom(row.name), title: titleFrom(row.title), ...flags });
+    }
+    return threads;
+  } finally {
+    sqlite.close();
+  }
+}
+
+function readNames(path: string): Map<unknown, ThreadMarks> {
+  const names = new Map<unknown, ThreadMarks>();
+  for (const { entry } of linesOf(path)) if (entry) names.set(entry.id, { name: titleFrom(entry.thread_name) });
+  return names;
+}
+
+/** What was last read of one file. It stays while the file cannot be read. */
+class Marks {
+  byThread = new Map<unknown, ThreadMarks>();
+  private version?: string;
+
+  constructor(
+    private readonly read: (path: string) => Map<unknown, ThreadMarks>,
+    private readonly problems: Problems,
+  ) {}
+
+  refresh(path: string): void {
+    try {
+      const version = `${path}:${versionOf(path)}:${versionOf(`${path}-wal`)}`;
+      if (version === this.version) return;
+      this.byThread = statOf(path)?.isFile() ? this.read(path) : new Map();
+      this.version = version;
+      this.problems.clear(path);
+    } catch (error) {
+      this.problems.note(path, error);
+    }
+  }
+}
+
+export class ThreadIndex {
+  private readonly threads: Marks;
+  private readonly names: Marks;
+
+  constructor(
+    private readonly root: string,
+    problems: Problems,
+  ) {
+    this.threads = new Marks(readThreads, problems);
+    this.names = new Marks(readNames, problems);
+  }
+
+  refresh(): void {
+    const numbers = namesIn(this.root).map((name) => Number(/^state_(\d+)\.sqlite$/.exec(name)?.[1] ?? 0));
+    const newest = numbers.reduce((highest, number) => Math.max(highest, number), 0);
+    this.threads.refresh(join(this.root, `state_${newest}.sqlite`));
+    this.names.refresh(join(this.root, "session_index.jsonl"));
+  }
+
+  marksOf(threadId: string): ThreadMarks {
+    const row = this.threads.byThread.get(threadId);
+    return { ...row, name: row?.name ?? this.names.byThread.get(threadId)?.name };
+  }
+}

@@ -1,0 +1,40 @@
+/** What the lines of several agents have in common: blocks of text and images, tagged text, and ISO times. */
+import type { ContentPart, Message } from "@/lib/model/message";
+import { asFields, asList, asText, type Fields } from "../fields";
+
+/** Unix seconds. */
+export function timeOf(value: unknown): number | undefined {
+  return typeof value === "string" ? Date.parse(value) / 1000 || undefined : undefined;
+}
+
+/** Plain text counts as one block. */
+export function blocksIn(content: unknown): Fields[] {
+  const values = Array.isArray(content) ? asList(content) : [content];
+  return values.flatMap((value) =>
+    typeof value === "string" ? { type: "text", text: value } : (asFields(value) ?? []),
+  );
+}
+
+/** A block that is neither text nor an image is only named, since it may be megabytes of encoded data. */
+function partOf(block: Fields): ContentPart {
+  if (typeof block.text === "string") return { type: "text", text: block.text };
+  const source = block.type === "image" ? asFields(block.source) : undefined;
+  const data = asText(source?.data);
+  const embedded = data && `data:${asText(source?.media_type) ?? "image/png"};base64,${data}`;
+  const url = embedded ?? asText(source?.url) ?? asText(block.image_url);
+  if (url) return { type: "image_url", image_url: { url } };
+  const name = [asText(block.type) ?? "unknown content", asText(block.tool_name)].filter(Boolean).join(": ");
+  return { type: "text", text: `[${name.slice(0, 100)}]` };
+}
+
+export function contentOf(blocks: Fields[], separator = "\n"): Message["content"] {
+  const parts = blocks.map(partOf);
+  const texts = parts.flatMap((part) => (part.type === "text" ? part.text : []));
+  return texts.length === parts.length ? texts.join(separator) : parts;
+}
+
+/** What stands between `<tag>` and the last `</tag>`, trimmed. */
+export function tagged(text: string, tag: string): string | undefined {
+  const [start, end] = [text.indexOf(`<${tag}>`), text.lastIndexOf(`</${tag}>`)];
+  return start >= 0 && end > start ? text.slice(start + tag.length + 2, end).trim() : undefined;
+}
