@@ -1,6 +1,8 @@
+import { claudeCode } from "./claude-code/source";
+import { codex } from "./codex/source";
 import { hermes } from "./hermes/source";
 import { openhands } from "./openhands/source";
 import type { SourceKind } from "./source";
 
 /** Every agent that Threadkeep reads, in the order that they are scanned. */
-export const SOURCE_KINDS: readonly SourceKind[] = [hermes, openhands];
+export const SOURCE_KINDS: readonly SourceKind[] = [hermes, openhands, claudeCode, codex];

@@ -1,7 +1,7 @@
 /** What a file says about itself without being read through: its first message, and the subagents written into it. */
 import { textOf } from "@/lib/model/message";
-import { asFields, asText, type Fields } from "../fields";
-import { blocksIn, contentOf, timeOf } from "../jsonl/content";
+import { asFields, asText, asTime, type Fields } from "../fields";
+import { blocksIn, contentOf } from "../jsonl/content";
 import { linesOf } from "../jsonl/lines";
 
 export const SIDECHAIN_MARKS = ['"isSidechain":true', '"isSidechain": true'];
@@ -30,7 +30,7 @@ function headFrom(entry: Fields): Head {
     sessionId: asText(entry.sessionId),
     workspace: asText(entry.cwd),
     entrypoint: asText(entry.entrypoint),
-    startedAt: timeOf(entry.timestamp),
+    startedAt: asTime(entry.timestamp),
     forkedFrom: asText(asFields(entry.forkedFrom)?.sessionId),
     hasSubagentFiles: Number.parseInt(asText(entry.version) ?? "", 10) >= 2,
     isWarmup: textOf({ content: contentOf(blocksIn(asFields(entry.message)?.content)) }) === "Warmup",
@@ -67,7 +67,7 @@ export function sidechainsOf(path: string): Map<string, Sidechain> {
       byRoot.set(uuid, chain);
     }
     chain.offsets.add(offset);
-    chain.endedAt = timeOf(entry.timestamp) ?? chain.endedAt;
+    chain.endedAt = asTime(entry.timestamp) ?? chain.endedAt;
     byLine.set(uuid, chain);
   }
   return byRoot;

@@ -1,7 +1,7 @@
 /** Turns Claude Code's lines into messages, in the order of the file. */
 import { type Message, type RunState, textOf } from "@/lib/model/message";
-import { asFields, asText, type Fields } from "../fields";
-import { blocksIn, contentOf, timeOf } from "../jsonl/content";
+import { asFields, asText, asTime, type Fields } from "../fields";
+import { blocksIn, contentOf } from "../jsonl/content";
 import type { Draft } from "../jsonl/draft";
 import { Reply, type Tokens } from "./reply";
 import { delegationState, isNotification, notificationIn, resultOf } from "./results";
@@ -71,7 +71,7 @@ export class Parser {
   }
 
   private add(message: Message): Message {
-    message.timestamp = timeOf(this.entry.timestamp);
+    message.timestamp = asTime(this.entry.timestamp);
     if (this.entry.forkedFrom) message.inherited = true;
     this.draft.add(message);
     return message;

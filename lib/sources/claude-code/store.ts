@@ -1,10 +1,9 @@
 /** The sessions under Claude Code's `projects` folder. */
 import { dirname } from "node:path";
 import { now } from "@/lib/model/time";
-import { asFields, asText, type Fields } from "../fields";
+import { asFields, asText, asTime, type Fields } from "../fields";
 import { versionOf } from "../file-changes";
 import { readJsonFile } from "../json-file";
-import { timeOf } from "../jsonl/content";
 import { type FileStore, type Versioned, versioned } from "../jsonl/file-source";
 import { FileTree } from "../jsonl/file-tree";
 import { findLast } from "../jsonl/lines";
@@ -100,7 +99,7 @@ export class ClaudeStore implements FileStore<ClaudeFile> {
       return chain && { ...basics(chain.head, file, chain.endedAt), kind: "subagent" as const, parent };
     }
     const { head } = this.outlineOf(file);
-    const lastMessageAt = findLast(file.path, (entry) => (isMessage(entry) ? timeOf(entry.timestamp) : undefined));
+    const lastMessageAt = findLast(file.path, (entry) => (isMessage(entry) ? asTime(entry.timestamp) : undefined));
     const facts = basics(head, file, lastMessageAt);
     if (!file.isSubagent) {
       return {

@@ -1,6 +1,5 @@
 /** A rollout's first line, which says what thread it is and where that came from. */
-import { asFields, asNumber, asText, type Fields } from "../fields";
-import { timeOf } from "../jsonl/content";
+import { asFields, asNumber, asText, asTime, type Fields } from "../fields";
 import { linesOf } from "../jsonl/lines";
 
 export interface Head {
@@ -50,7 +49,7 @@ export function headOf(path: string): Head {
   const subagent = subagentOf(meta);
   return {
     workspace: asText(meta.cwd),
-    startedAt: timeOf(meta.timestamp) ?? timeOf((first?.entry ?? second?.entry)?.timestamp),
+    startedAt: asTime(meta.timestamp) ?? asTime((first?.entry ?? second?.entry)?.timestamp),
     surface: subagent ? "subagent" : asText(meta.source),
     subagent,
     copiedFrom: asText(meta.forked_from_id) ?? (copiedId === meta.id ? undefined : copiedId),

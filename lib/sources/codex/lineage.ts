@@ -1,9 +1,8 @@
 /** What a thread has from other threads: the history that it inherited, and the call that spawned it. */
-import { asFields, asNumber, asText, type Fields } from "../fields";
+import { asFields, asNumber, asText, asTime, type Fields } from "../fields";
 import { statOf } from "../file-changes";
 import { tryParseJson } from "../json-file";
 import { isPacked, type Prefix } from "../jsonl/blocks";
-import { timeOf } from "../jsonl/content";
 import { linesOf } from "../jsonl/lines";
 import type { Rollout } from "./files";
 import { type Head, headOf } from "./head";
@@ -45,7 +44,7 @@ function ownLinesTest({ ownFrom, startedAt = 0, base }: Head, source: Rollout | 
     const turnId = turnIdOf(entry);
     if (turnId) return !copied.has(turnId);
     // Old versions do not name their turns.
-    return copied.size === 0 && (timeOf(entry.timestamp) ?? 0) - startedAt > COPYING_SECONDS;
+    return copied.size === 0 && (asTime(entry.timestamp) ?? 0) - startedAt > COPYING_SECONDS;
   };
 }
 

@@ -1,8 +1,8 @@
 /** Turns a rollout's lines into messages. They come from `response_item` lines, which most events only repeat. */
 import type { Message, RunState } from "@/lib/model/message";
-import { asFields, asNumber, asText, type Fields } from "../fields";
+import { asFields, asNumber, asText, asTime, type Fields } from "../fields";
 import { tryParseJson } from "../json-file";
-import { blocksIn, contentOf, timeOf } from "../jsonl/content";
+import { blocksIn, contentOf } from "../jsonl/content";
 import type { Draft } from "../jsonl/draft";
 import { isBareMeta } from "./head";
 import { agentMessage, builtInOutputOf, callOf, outputOf, reasoningOf, userMessages } from "./items";
@@ -53,7 +53,7 @@ export class Parser {
     }
     state.isOwn ||= draft.offset >= lineage.inheritedBytes && (lineage.startsOwn?.(entry) ?? true);
     this.isInherited = !state.isOwn;
-    this.timestamp = timeOf(entry.timestamp);
+    this.timestamp = asTime(entry.timestamp);
 
     const payload = asFields(entry.payload);
     if (BOOKKEEPING.has(entry.type) || entry.record_type || isBareMeta(entry)) return;

@@ -1,9 +1,8 @@
 /** The threads of a Codex home. */
 import { createHash } from "node:crypto";
 import { join } from "node:path";
-import { asFields, asText } from "../fields";
+import { asFields, asText, asTime } from "../fields";
 import { statOf } from "../file-changes";
-import { timeOf } from "../jsonl/content";
 import type { FileStore, Versioned } from "../jsonl/file-source";
 import { FileTree } from "../jsonl/file-tree";
 import { findLast } from "../jsonl/lines";
@@ -86,7 +85,7 @@ export class CodexStore implements FileStore<Rollout> {
       parent: this.parentOf(file, head),
       workspace,
       createdAt,
-      updatedAt: findLast(file.path, (entry) => timeOf(entry.timestamp)) ?? createdAt,
+      updatedAt: findLast(file.path, (entry) => asTime(entry.timestamp)) ?? createdAt,
       messageCount: file.size === 0 ? 0 : undefined,
       pinned: marks.pinned && !file.isSuperseded,
       archived: file.isArchived || file.isSuperseded || marks.archived,

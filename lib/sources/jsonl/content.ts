@@ -1,15 +1,10 @@
-/** What the lines of several agents have in common: blocks of text and images, tagged text, and ISO times. */
+/** What the lines of several agents have in common: blocks of text and images, and tagged text. */
 import type { ContentPart, Message } from "@/lib/model/message";
-import { asFields, asList, asText, type Fields } from "../fields";
-
-/** Unix seconds. */
-export function timeOf(value: unknown): number | undefined {
-  return typeof value === "string" ? Date.parse(value) / 1000 || undefined : undefined;
-}
+import { asFields, asText, type Fields } from "../fields";
 
 /** Plain text counts as one block. */
 export function blocksIn(content: unknown): Fields[] {
-  const values = Array.isArray(content) ? asList(content) : [content];
+  const values = Array.isArray(content) ? content : [content];
   return values.flatMap((value) =>
     typeof value === "string" ? { type: "text", text: value } : (asFields(value) ?? []),
   );

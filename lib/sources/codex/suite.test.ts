@@ -1,0 +1,4 @@
+import { sourceSuite } from "../testing/suite";
+import { codexBuilder } from "./testing/builder";
+
+sourceSuite("Codex", codexBuilder);

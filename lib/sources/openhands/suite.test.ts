@@ -1,0 +1,4 @@
+import { sourceSuite } from "../testing/suite";
+import { openHandsBuilder } from "./testing/builder";
+
+sourceSuite("OpenHands", openHandsBuilder);
