@@ -1,0 +1,63 @@
+/** What a session's key, index entry and header say about it. */
+import type { SessionFacts } from "../source";
+import { headerOf, opensAsSubagent } from "./header";
+import type { Lineage } from "./lineage";
+import type { Stored } from "./stores/stored";
+
+const ARCHIVE_LABELS = { reset: "Reset archive", deleted: "Deleted archive" };
+const ORIGIN_LABELS = new Map([
+  ["acp", "ACP"],
+  ["openai-user", "API"],
+  ["whatsapp", "WhatsApp"],
+]);
+
+/** Any key is legal, so one that fits no known form is a plain chat. */
+function originIn(key = ""): string | undefined {
+  const [, kind, channel] =
+    /(?:^|:)(subagent|cron|hook|acp|openai-user):|^agent:[^:]+:([^:]+):(?:group|channel|room|direct|dm):/.exec(key) ??
+    [];
+  return kind ?? channel;
+}
+
+function ancestorOf({ previous }: Stored, forkedFromId: string | undefined): SessionFacts["parent"] {
+  if (forkedFromId) return { id: forkedFromId, relation: "branch" };
+  if (!previous) return undefined;
+  return { id: previous.id, relation: previous.reason === "fork" || previous.reason === "rewind" ? "branch" : "reset" };
+}
+
+function labelOf({ archive, isEarlier }: Stored): string | undefined {
+  if (archive) return ARCHIVE_LABELS[archive.reason];
+  return isEarlier ? "Earlier transcript" : undefined;
+}
+
+export function factsOf(stored: Stored, lineage: Lineage, { resumable }: { resumable: boolean }): SessionFacts {
+  const { id, fingerprint, agentId, log } = stored;
+  const [key, entry, header] = [stored.key(), stored.entry(), headerOf(log)];
+  const isSubagent = key ? Boolean(entry?.spawnedBy) || originIn(key) === "subagent" : opensAsSubagent(log);
+  const origin = isSubagent ? "subagent" : (originIn(key) ?? entry?.channel ?? "chat");
+  const updatedAt = entry?.activeAt ?? stored.writtenAt;
+  const createdAt = header.startedAt ?? updatedAt;
+  const canResume = resumable && entry && !isSubagent && /^[\w:.@+-]+$/.test(key ?? "");
+  return {
+    id,
+    fingerprint,
+    kind: isSubagent ? "subagent" : "foreign",
+    origin,
+    originLabel: ORIGIN_LABELS.get(origin) ?? origin.replace(/^./, (letter) => letter.toUpperCase()),
+    title: entry?.title,
+    parent: isSubagent
+      ? { id: lineage.parentOf(key, createdAt, entry?.spawnedBy), relation: "delegate" }
+      : ancestorOf(stored, entry?.forkedFromId ?? header.forkedFromId),
+    profile: agentId === "main" ? undefined : agentId,
+    workspace: header.workspace,
+    model: entry?.model,
+    createdAt,
+    updatedAt,
+    state: entry?.state,
+    pinned: entry?.pinned,
+    archived: entry?.archived,
+    automated: origin === "cron" || origin === "hook",
+    label: labelOf(stored),
+    resumeCommand: canResume ? `openclaw tui --session ${key}` : undefined,
+  };
+}

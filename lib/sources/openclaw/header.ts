@@ -1,0 +1,49 @@
+/** What the first entries of a transcript say about it. */
+import { asFields, asText, asTime, type Fields } from "../fields";
+import type { Log } from "./stores/logs";
+import { isSubagentPrompt } from "./transcript/prompts";
+
+/** A few settings come between the header and the first prompt. */
+const OPENING_ENTRIES = 12;
+
+export interface Header {
+  startedAt?: number;
+  workspace?: string;
+  forkedFromId?: string;
+}
+
+/** The session is named as `sqlite:<agent>:<id>:<path>`, or by the path of its file. */
+function idIn(reference: string | undefined): string | undefined {
+  const [, inDatabase, inFile] = /^sqlite:[^:]*:([^:]+)|([0-9a-f-]{36})[^/\\]*\.jsonl$/.exec(reference ?? "") ?? [];
+  return inDatabase ?? inFile;
+}
+
+export function toHeader(entry: Fields | undefined): Header {
+  if (entry?.type !== "session") return {};
+  return {
+    startedAt: asTime(entry.timestamp),
+    workspace: asText(entry.cwd),
+    forkedFromId: idIn(asText(entry.parentSession)?.slice(0, 4096)),
+  };
+}
+
+/** A transcript that cannot be read is still listed. Reading its messages reports why. */
+function firstEntries(log: Log, count: number): (Fields | undefined)[] {
+  const entries: (Fields | undefined)[] = [];
+  try {
+    for (const { entry } of log.lines()) if (entries.push(entry) === count) break;
+    return entries;
+  } catch {
+    return entries;
+  }
+}
+
+export function headerOf(log: Log): Header {
+  return toHeader(firstEntries(log, 1)[0]);
+}
+
+/** For a transcript whose key is lost. */
+export function opensAsSubagent(log: Log): boolean {
+  const messages = firstEntries(log, OPENING_ENTRIES).map((entry) => asFields(entry?.message));
+  return isSubagentPrompt(messages.find((message) => message?.role === "user")?.content);
+}

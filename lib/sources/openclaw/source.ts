@@ -1,0 +1,55 @@
+/** OpenClaw: a store for each of its agents, in JSONL files up to mid-2026 and in SQLite since. */
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { namesIn } from "../folders";
+import { folderFrom } from "../roots";
+import type { Host, OpenOptions, Source, SourceKind } from "../source";
+import { factsOf } from "./facts";
+import { Lineage } from "./lineage";
+import { StateFolder } from "./stores/state-folder";
+import { readChunk } from "./transcript/chunks";
+
+function profileFolders(home: string): string[] {
+  try {
+    const folders = namesIn(home).flatMap((name) => (name.startsWith(".openclaw-") ? join(home, name) : []));
+    return folders.filter((folder) => existsSync(join(folder, "agents")));
+  } catch {
+    return [];
+  }
+}
+
+function locate(host: Host): string[] {
+  const named = folderFrom(host, "OPENCLAW_STATE_DIR");
+  if (named) return [named];
+
+  const home = folderFrom(host, "OPENCLAW_HOME") ?? host.home;
+  const [current, former] = [join(home, ".openclaw"), join(home, ".clawdbot")];
+  const usual = !existsSync(current) && existsSync(former) ? former : current;
+  const profile = host.env.OPENCLAW_PROFILE?.trim();
+  const chosen = profile && profile !== "default" ? join(home, `.openclaw-${profile}`) : usual;
+  return [...new Set([chosen, usual, ...profileFolders(home)])];
+}
+
+function open({ path, added }: OpenOptions): Source {
+  const state = new StateFolder(path);
+  const lineage = new Lineage(state);
+  return {
+    discover: () => state.discover(),
+    describe(id) {
+      const stored = state.find(id);
+      return stored && factsOf(stored, lineage, { resumable: !added });
+    },
+    read(id, options) {
+      const stored = state.find(id);
+      return (
+        stored && state.reading(stored, () => readChunk(stored, (key) => state.byKey(key)?.id, options?.checkpoint))
+      );
+    },
+    folders: () => state.folders(),
+    hasChanged: () => state.hasChanged(),
+    problems: () => state.problems.list(),
+    close: () => state.close(),
+  };
+}
+
+export const openclaw: SourceKind = { kind: "openclaw", agent: "OpenClaw", locate, open };

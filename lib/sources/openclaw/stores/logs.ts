@@ -1,0 +1,72 @@
+/** A transcript's entries are the same JSON wherever they are kept: in a file, in rows or in a compressed blob. */
+import { AppError } from "@/lib/model/errors";
+import { isInside } from "../../containment";
+import { asFields } from "../../fields";
+import { tryParseJson } from "../../json-file";
+import { isPacked, unpackedBlocks } from "../../jsonl/blocks";
+import { type Bookmark, bookmarkOf, hasOnlyGrown } from "../../jsonl/bookmark";
+import { type Line, type LineOptions, linesIn, linesOf } from "../../jsonl/lines";
+
+export interface Log {
+  /** The file to name when it cannot be read. */
+  path: string;
+  /** How far offsets go in one chunk. */
+  chunkSpan: number;
+  lines(options?: LineOptions): Iterable<Line>;
+  /** How it stands now, as JSON without any of its text. */
+  bookmark(): unknown;
+  hasOnlyGrown(bookmark: unknown): boolean;
+}
+
+/** Packed bytes are unpacked from their start for each chunk, so they are read in fewer. */
+const CHUNK_BYTES = { plain: 2 ** 21, packed: 2 ** 26 };
+
+export function fileLog(folder: string, path: string): Log {
+  return {
+    path,
+    chunkSpan: isPacked(path) ? CHUNK_BYTES.packed : CHUNK_BYTES.plain,
+    lines(options) {
+      if (!isInside(folder, path)) throw new AppError("bad_request", "It is missing, or links out of its folder.");
+      return linesOf(path, options);
+    },
+    bookmark: () => bookmarkOf(path),
+    hasOnlyGrown: (earlier) => asFields(earlier) !== undefined && hasOnlyGrown(path, earlier as Bookmark),
+  };
+}
+
+/** An archive never changes under its `name`. */
+export function blobLog(path: string, name: string, load: () => { bytes: Buffer; isPacked: boolean }): Log {
+  return {
+    path,
+    chunkSpan: CHUNK_BYTES.packed,
+    *lines({ from = 0, containing } = {}) {
+      const { bytes, isPacked } = load();
+      for (const line of linesIn(isPacked ? unpackedBlocks([bytes]) : [bytes], { containing })) {
+        if (line.offset >= from) yield line;
+      }
+    },
+    bookmark: () => name,
+    hasOnlyGrown: (earlier) => earlier === name,
+  };
+}
+
+/** For an index entry whose first message is yet to come. */
+export const emptyLog = (path: string) => blobLog(path, "", () => ({ bytes: Buffer.alloc(0), isPacked: false }));
+
+/** History that was moved out of the database is a dump of its rows, among other records. */
+export function coldLog(dump: Log): Log {
+  return {
+    ...dump,
+    *lines(options) {
+      for (const line of dump.lines(options)) {
+        if (!line.entry) yield line;
+        else if (line.entry.kind === "event") yield lineOf(asFields(line.entry.row)?.event_json, line.offset, line.end);
+      }
+    },
+  };
+}
+
+export function lineOf(json: unknown, offset: number, end: number): Line {
+  const entry = asFields(tryParseJson(json));
+  return entry ? { offset, end, entry } : { offset, end, damage: "A damaged entry was skipped." };
+}

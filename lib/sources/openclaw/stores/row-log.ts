@@ -1,0 +1,60 @@
+/** A transcript in `transcript_events`. An entry's offset is its `seq`. */
+import { createHash } from "node:crypto";
+import { asList } from "../../fields";
+import { unpackedBlocks } from "../../jsonl/blocks";
+import type { Connection } from "./connection";
+import { type Log, lineOf } from "./logs";
+import type { EventRow, WindowRow } from "./queries";
+
+const CHUNK_ROWS = 1_000;
+/** OpenClaw compresses no entry above 4 MiB. */
+const LARGEST_PACKED_BYTES = 2 ** 26;
+
+/** Undefined for a row that cannot be unpacked. */
+function jsonOf({ json, packed }: EventRow): string | undefined {
+  if (!packed) return json ?? undefined;
+  try {
+    const blocks: Buffer[] = [];
+    let size = 0;
+    for (const block of unpackedBlocks([packed])) {
+      size += block.length;
+      if (size > LARGEST_PACKED_BYTES) return undefined;
+      blocks.push(block);
+    }
+    return Buffer.concat(blocks).toString();
+  } catch {
+    return undefined;
+  }
+}
+
+export function rowLog(connection: Connection, { id, lastSeq, generation }: WindowRow): Log {
+  function markAt(seq: number): string {
+    const row = connection.demand().events.get(id, seq);
+    const hash = createHash("sha256").update(`${generation}:${row?.seq}`);
+    return hash
+      .update(row?.json ?? row?.packed ?? "")
+      .digest("base64url")
+      .slice(0, 16);
+  }
+  return {
+    path: connection.path,
+    chunkSpan: CHUNK_ROWS,
+    // In pages, so that no statement stays open and holds back the gateway's checkpoints.
+    *lines({ from = 0, containing } = {}) {
+      for (let next: number | undefined = from; next !== undefined; ) {
+        const rows: EventRow[] = connection.demand().events.all(id, next);
+        next = undefined;
+        for (const row of rows) {
+          next = row.seq + 1;
+          const json = jsonOf(row);
+          if (!containing || json?.includes(containing)) yield lineOf(json, row.seq, next);
+        }
+      }
+    },
+    bookmark: () => [lastSeq ?? 0, markAt(lastSeq ?? 0)],
+    hasOnlyGrown(earlier) {
+      const [seq, mark] = asList(earlier);
+      return typeof seq === "number" && mark === markAt(seq);
+    },
+  };
+}

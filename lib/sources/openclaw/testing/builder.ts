@@ -1,0 +1,66 @@
+import { randomUUID } from "node:crypto";
+import { rmSync } from "node:fs";
+import { join } from "node:path";
+import type { OpenBuilder, StoreBuilder, Turn } from "../../testing/store-builder";
+import { DatabaseStore } from "./database-store";
+import { FileStore } from "./file-store";
+import { subagentPrompt, type TranscriptWriter } from "./transcript";
+
+const nativeId = (id: string) => id.slice("openclaw:".length);
+
+function builderOn(root: string, store: FileStore | DatabaseStore): Omit<StoreBuilder, "remove" | "files"> {
+  const sessions = new Map<string, { key: string; writer: TranscriptWriter }>();
+
+  function sessionOf(id: string) {
+    const session = sessions.get(id);
+    if (!session) throw new Error(`No session ${id}`);
+    return session;
+  }
+
+  function write(writer: TranscriptWriter, { prompt, shell, answer }: Turn) {
+    writer.user(prompt);
+    if (shell) writer.call("exec", { command: shell.command })(shell.output);
+    writer.reply(answer);
+  }
+
+  function start(key: string, turn: Turn, entry = {}) {
+    const writer = store.start(key, entry);
+    write(writer, turn);
+    sessions.set(`openclaw:${writer.id}`, { key, writer });
+    return `openclaw:${writer.id}`;
+  }
+
+  return {
+    root,
+    start: (turn) => start(`agent:main:${randomUUID()}`, turn),
+    append: (id, turn) => write(sessionOf(id).writer, turn),
+    delegate(id, turn) {
+      const { key, writer } = sessionOf(id);
+      return start(writer.spawn(turn.prompt), { ...turn, prompt: subagentPrompt(turn.prompt) }, { spawnedBy: key });
+    },
+  };
+}
+
+export const openClawFileBuilder: OpenBuilder = (home) => {
+  const root = join(home, ".openclaw");
+  const store = new FileStore(root);
+  return {
+    ...builderOn(root, store),
+    remove(id) {
+      rmSync(store.fileOf(nativeId(id)));
+      store.forget(nativeId(id));
+    },
+    files: (id) => [store.fileOf(nativeId(id))],
+  };
+};
+
+export const openClawDatabaseBuilder: OpenBuilder = (home) => {
+  const root = join(home, ".openclaw");
+  const store = new DatabaseStore(root);
+  return {
+    ...builderOn(root, store),
+    remove: (id) => store.forget(nativeId(id)),
+    files: () => [],
+    close: () => void store.sqlite.close(),
+  };
+};

@@ -1,0 +1,167 @@
+import { appendFileSync } from "node:fs";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { toolUseOf } from "@/lib/model/tool-use";
+import { scratchFolder } from "@/lib/testing/app";
+import { readWhole } from "../../source";
+import { openclaw } from "../source";
+import { DatabaseStore } from "../testing/database-store";
+import { FileStore } from "../testing/file-store";
+import { usage } from "../testing/transcript";
+
+const KEY = "agent:main:main";
+
+function setUp(Store, entry = {}, options = {}) {
+  const path = scratchFolder();
+  const store = new Store(path);
+  const chat = store.start(KEY, entry, options);
+  const source = openclaw.open({ path, added: true, host: { env: {}, home: path, platform: "linux" }, dataDir: path });
+  onTestFinished(() => {
+    source.close();
+    store.sqlite?.close();
+  });
+  const messages = () => readWhole(source, chat.id) ?? [];
+  const findings = () => source.read(chat.id).findings;
+  return { store, chat, source, messages, findings, texts: () => messages().map((message) => message.content) };
+}
+
+describe.each([
+  ["JSONL", FileStore],
+  ["SQLite", DatabaseStore],
+])("in %s", (_, Store) => {
+  test("only the active branch shows, but abandoned replies still cost money", () => {
+    const { chat, texts, findings } = setUp(Store);
+    const question = chat.user("question");
+    const first = chat.reply("first try", usage(1, 10, 1, 5));
+    chat.tip = question;
+    const second = chat.reply("second try", usage(2, 20, 2));
+    chat.entry("message", { appendMode: "side", message: { role: "user", content: "aside" } });
+    chat.tip = second;
+    expect(texts()).toEqual(["question", "second try"]);
+    expect(findings()).toMatchObject({ costUsd: 3, inputTokens: 35, outputTokens: 3 });
+    chat.entry("leaf", { targetId: first });
+    chat.user("after the leaf");
+    expect(texts()).toEqual(["question", "first try", "after the leaf"]);
+  });
+
+  test("a lost parent, a cycle and an unknown entry hide nothing", () => {
+    const { chat, messages } = setUp(Store);
+    chat.entry("message", { id: "a", parentId: "b", message: { role: "user", content: "one" } });
+    chat.entry("message", { id: "b", parentId: "a", message: { role: "user", content: "two" } });
+    chat.entry("hologram");
+    chat.user("three");
+    expect(messages()).toMatchObject([
+      { content: "one" },
+      { content: "two" },
+      { content: "three", divider: { kind: "gap" } },
+    ]);
+  });
+
+  test("what a compaction or a reset took from the model stays readable behind a divider", () => {
+    const { chat, messages } = setUp(Store);
+    const shape = () => messages().map(({ content, compacted, divider }) => [content, compacted, divider?.kind]);
+    chat.user("old");
+    chat.entry("compaction", { summary: "So far", firstKeptEntryId: chat.user("kept") });
+    expect(shape()).toEqual([
+      ["old", true, undefined],
+      ["kept", undefined, undefined],
+      ["So far", undefined, "compaction"],
+    ]);
+    chat.entry("reset", { reason: "new" });
+    chat.user("fresh");
+    expect(shape().slice(2)).toEqual([
+      ["So far", true, "compaction"],
+      ["fresh", undefined, "reset"],
+    ]);
+  });
+
+  test("a long transcript comes in chunks, and a growing one is read from its last message", () => {
+    const { chat, source, messages } = setUp(Store);
+    const first = chat.user("first");
+    for (let count = 0; count < 1200; count++) chat.reply("x".repeat(2000), usage(1, 1, 1));
+    chat.entry("compaction", { summary: "So far" });
+    let chunk = source.read(chat.id);
+    expect(chunk.more).toBe(true);
+    while (chunk.more) chunk = source.read(chat.id, chunk);
+    expect(messages()).toHaveLength(1202);
+
+    chat.reply("new", usage(1, 1, 1));
+    chunk = source.read(chat.id, chunk);
+    expect(chunk).toMatchObject({ from: 1201, messages: [{}, { content: "new" }], findings: { costUsd: 1201 } });
+    chat.entry("leaf", { targetId: first });
+    expect(source.read(chat.id, chunk)).toMatchObject({ from: 0, messages: [{ content: "first" }] });
+  });
+
+  test("what a fork copied is marked, and is not paid for twice", () => {
+    const parentSession = "sqlite:main:original:/somewhere/openclaw-agent.sqlite";
+    const { chat, source, messages, findings } = setUp(Store, {}, { header: { parentSession } });
+    const copied = { role: "assistant", content: "copied", ...usage(5, 5, 5) };
+    chat.entry("message", { timestamp: "2020-01-01T00:00:00Z", message: copied });
+    chat.reply("own", usage(1, 1, 1));
+    expect(messages().map((message) => message.inherited)).toEqual([true, undefined]);
+    expect(findings().costUsd).toBe(1);
+    expect(source.describe(chat.id).parent).toEqual({ id: "original", relation: "branch" });
+  });
+});
+
+test("a half-written line waits, and a damaged one leaves a mark", () => {
+  const { store, chat, messages, texts } = setUp(FileStore);
+  chat.user("one");
+  appendFileSync(store.fileOf(chat.id), '{"type":"mess');
+  expect(messages()).toEqual([expect.not.objectContaining({ divider: expect.anything() })]);
+  appendFileSync(store.fileOf(chat.id), "\n");
+  chat.user("two");
+  expect(texts()).toEqual(["one", "two"]);
+  expect(messages()[1].divider.kind).toBe("gap");
+});
+
+test("a compressed row is unpacked, and a damaged one leaves a mark", () => {
+  const { store, chat, messages } = setUp(DatabaseStore);
+  chat.reply("a".repeat(2000));
+  chat.reply("é".repeat(100_000));
+  store.run("UPDATE transcript_events SET event_zstd = x'0102' WHERE seq = 1");
+  expect(messages()).toMatchObject([{ content: "é".repeat(100_000), divider: { kind: "gap" } }]);
+});
+
+test("a wrapped call shows once as the tool inside, and a script's nested call shows too", () => {
+  const { chat, messages } = setUp(DatabaseStore);
+  const result = { content: [{ type: "text", text: "a.txt" }] };
+  function nested(parentToolCallId) {
+    const details = { parentToolCallId, toolCallId: "inner", toolName: "exec", input: { command: "ls" }, result };
+    chat.entry("message", {
+      message: { role: "custom", customType: "openclaw.nested-tool.v1", display: true, details },
+    });
+  }
+  const answer = chat.call("tool_call", { id: "openclaw:core:exec", args: { command: "ls" } }, "outer");
+  nested("outer");
+  answer("{ the wrapper's envelope }", { tool: { name: "exec" }, result });
+  expect(messages()).toMatchObject([{}, { content: "a.txt", tool_name: "exec", tool_call_id: "outer" }]);
+  expect(toolUseOf(messages()[0].tool_calls[0].function)).toMatchObject({ kind: "shell", command: "ls" });
+
+  chat.call("tool_search_code", { code: "await exec('ls')" }, "script");
+  nested("script");
+  expect(messages().slice(3)).toMatchObject([{ tool_calls: [{ id: "inner" }] }, { content: "a.txt" }]);
+});
+
+test("what the gateway wrote is not taken for the user's or the model's words", () => {
+  const { chat, messages } = setUp(FileStore);
+  chat.user("A new session was started via /new or /reset. Greet the user.");
+  chat.reply("NO_REPLY");
+  chat.user(
+    'Sender (untrusted metadata):\n```json\n{"id": 1}\n```\n\n[Mon 2026-02-23 10:54 GMT-7] use <rules>x</rules>',
+  );
+  chat.reply("Sent", { model: "delivery-mirror" });
+  expect(messages()).toMatchObject([
+    { notice: "injected" },
+    { notice: "event" },
+    { notice: "injected" },
+    { role: "user", content: "use <rules>x</rules>", notice: undefined },
+    { content: "Sent", model: undefined },
+  ]);
+});
+
+test("a failed reply says why, ends a run that the index calls running, and has no known cost", () => {
+  const { chat, messages, findings } = setUp(FileStore, { status: "running" });
+  chat.reply("", { stopReason: "error", errorMessage: "400 Bad", errorCode: "invalid_content", ...usage(0, 0, 0) });
+  expect(messages()).toMatchObject([{ notice: "error", content: "400 Bad (`invalid_content`)" }]);
+  expect(findings()).toMatchObject({ state: "failed", costUsd: undefined });
+});
