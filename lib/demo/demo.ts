@@ -6,6 +6,8 @@ import type { EngineOptions } from "@/lib/engine/engine";
 import { now } from "@/lib/model/time";
 import type { Host } from "@/lib/sources/source";
 import { writeHermesHome } from "./hermes-home";
+import { writeOpenClawHome } from "./openclaw-home";
+import { writeOpenHandsHome } from "./openhands-home";
 import { billingAudit } from "./stories/billing-audit";
 import { checkoutLatency } from "./stories/checkout-latency";
 import { everydayCode } from "./stories/everyday-code";
@@ -17,7 +19,7 @@ import { scheduled } from "./stories/scheduled";
 const STORIES = [billingAudit, checkoutLatency, ...everydayCode, ...operations, ...research, ...offDuty, ...scheduled];
 
 /** Each writes one more agent's history into its usual place under `home`. `now` is in Unix seconds. */
-const OTHER_AGENTS: ((home: string, now: number) => void)[] = [];
+const OTHER_AGENTS: ((home: string, now: number) => void)[] = [writeOpenClawHome, writeOpenHandsHome];
 
 /** The demo can chat with the user's model, but no variable may lead it to their history. */
 const KEPT_VARIABLES = /^THREADKEEP_(PROVIDER_|MODEL$)/;
