@@ -6,7 +6,7 @@ import { cachedByShape } from "@/lib/catalog/counts";
 import { rowById } from "@/lib/catalog/session-rows";
 import { isAppError, messageOf } from "@/lib/model/errors";
 import type { Problem, SourceStatus, Status } from "@/lib/model/status";
-import type { Root } from "@/lib/sources/roots";
+import { namesRoot, type Root } from "@/lib/sources/roots";
 import type { Engine } from "./engine";
 
 const cachedCounts = cachedByShape<Map<string, number>>();
@@ -39,6 +39,7 @@ function sourceStatus(engine: Engine, root: Root): SourceStatus {
     agent: root.kind.agent,
     path: root.path,
     origin: root.added ? "added" : "default",
+    from_flag: engine.options.roots.some((flag) => namesRoot(flag, root, engine.options.host)),
     enabled: root.enabled,
     found: existsSync(root.path),
     session_count: countsBySource(engine).get(root.name) ?? 0,

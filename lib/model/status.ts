@@ -13,6 +13,8 @@ export interface SourceStatus {
   path: string;
   /** `added` roots come from a flag or from `config.json`. */
   origin: "default" | "added";
+  /** Named by `--source`, which wins over `config.json`. */
+  from_flag: boolean;
   enabled: boolean;
   /** The folder exists. */
   found: boolean;

@@ -3,6 +3,7 @@ import { createHash } from "node:crypto";
 import { resolve } from "node:path";
 import { z } from "zod";
 import { AppError } from "@/lib/model/errors";
+import { rootName } from "@/lib/model/roots";
 import type { Host, SourceKind } from "./source";
 
 export const rootSetting = z.object({
@@ -10,10 +11,7 @@ export const rootSetting = z.object({
   /** Left out, the setting is about every usual root of that kind. */
   path: z.string().min(1).optional(),
   /** The prefix of its session ids. Without one, it is made from the path. */
-  name: z
-    .string()
-    .regex(/^[a-z0-9][a-z0-9_-]{0,39}$/, "use lower-case letters, digits, - and _")
-    .optional(),
+  name: rootName.optional(),
   enabled: z.boolean().optional(),
 });
 export type RootSetting = z.output<typeof rootSetting>;
@@ -40,6 +38,11 @@ export function expandHome(path: string, host: Host): string {
 export function folderFrom(host: Host, variable: string): string | undefined {
   const value = host.env[variable]?.trim();
   return value ? expandHome(value, host) : undefined;
+}
+
+/** Whether a setting is about this root alone. */
+export function namesRoot({ kind, path }: RootSetting, root: Root, host: Host): boolean {
+  return kind === root.kind.kind && path !== undefined && expandHome(path, host) === root.path;
 }
 
 /** Later settings win over earlier ones. */
