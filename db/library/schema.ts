@@ -1,7 +1,10 @@
 /** What only the user can supply. Every change here needs a migration that keeps all of it. */
-import { index, integer, real, sqliteTable, text } from "drizzle-orm/sqlite-core";
+import { index, integer, primaryKey, real, sqliteTable, text } from "drizzle-orm/sqlite-core";
+import type { Measure } from "@/lib/chat/compaction/plan";
 import type { Effect } from "@/lib/library/effects";
 import type { FileStep } from "@/lib/library/file-steps";
+import type { Message } from "@/lib/model/message";
+import type { TurnEnding } from "@/lib/sources/turn-writer";
 import type { ErasePlan } from "@/lib/sources/writer";
 
 /** Null leaves the agent's own flag in force. */
@@ -49,4 +52,42 @@ export const journal = sqliteTable("journal", {
   steps: text("steps", { mode: "json" }).$type<FileStep[]>().notNull(),
   /** What the change does to the library. Set only from when its files are ready until that is done. */
   pending: text("pending", { mode: "json" }).$type<Effect[]>(),
+});
+
+/** A session's own chat settings. Null follows the general ones. */
+export const chats = sqliteTable("chats", {
+  sessionId: text("session_id").primaryKey(),
+  provider: text("provider"),
+  model: text("model"),
+  /** How full the context was after the last turn. */
+  measure: text("measure", { mode: "json" }).$type<Measure>(),
+  /** The two ends of a recovery from a history that the provider rejected. */
+  replaces: text("replaces"),
+  replacedBy: text("replaced_by"),
+  /** The message that was rejected with it. */
+  unsent: text("unsent"),
+});
+
+/** Keys and named secrets. `lib/library/vault.ts` seals and opens them. */
+export const secrets = sqliteTable(
+  "secrets",
+  {
+    scope: text("scope", { enum: ["session", "provider"] }).notNull(),
+    owner: text("owner").notNull(),
+    name: text("name").notNull(),
+    sealed: text("sealed").notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.scope, table.owner, table.name] })],
+);
+
+/** Turns that are waiting or running. A row goes in the same change that writes its ending to the session. */
+export const turns = sqliteTable("turns", {
+  seq: integer("seq").primaryKey({ autoIncrement: true }),
+  streamId: text("stream_id").notNull().unique(),
+  sessionId: text("session_id").notNull(),
+  prompt: text("prompt", { mode: "json" }).$type<Message>().notNull(),
+  /** Null while it waits; see `PendingTurn`. */
+  repeats: integer("repeats"),
+  /** The reply so far. */
+  ending: text("ending", { mode: "json" }).$type<TurnEnding>(),
 });

@@ -14,6 +14,8 @@ import { ownCost, summariesOf, summaryOf } from "./summary";
 
 const OUTLINE_CHARS = 120;
 
+export const regenerationRevisionOf = (row: SessionRow) => `${row.revision}-${row.messageCount}`;
+
 export function detailOf(
   catalog: Catalog,
   row: SessionRow,
@@ -39,6 +41,7 @@ export function detailOf(
     total_cost_partial: known.length < costs.length,
     segment_ids: idsOf(row.facts),
     revision: row.revision,
+    regeneration_revision: regenerationRevisionOf(row),
     resume_command: row.facts.resumeCommand ?? null,
     pending_user_message: row.facts.pending?.text ?? null,
   };

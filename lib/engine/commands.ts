@@ -1,5 +1,6 @@
 /** Everything that the engine can be asked to do. Each feature brings its own table. */
 import type { z } from "zod";
+import { chatCommands } from "@/lib/chat/commands";
 import { sessionCommands } from "@/lib/sessions/commands";
 import { transferCommands } from "@/lib/transfer/commands";
 import { indexCommands } from "./index-commands";
@@ -7,6 +8,7 @@ import { indexCommands } from "./index-commands";
 export const commands = {
   ...indexCommands,
   ...sessionCommands,
+  ...chatCommands,
   ...transferCommands,
 };
 

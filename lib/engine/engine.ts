@@ -4,8 +4,10 @@ import { mkdirSync } from "node:fs";
 import { z } from "zod";
 import { type Catalog, isDamage, openCatalog } from "@/lib/catalog/database";
 import { Indexer } from "@/lib/catalog/indexing/indexer";
+import { Chats } from "@/lib/chat/chats";
 import { type Library, openLibrary } from "@/lib/library/database";
 import { Overlays } from "@/lib/library/overlay";
+import { Vault } from "@/lib/library/vault";
 import { toFailure } from "@/lib/model/errors";
 import type { LiveEvent } from "@/lib/model/status";
 import { startUpkeep } from "@/lib/sessions/upkeep";
@@ -34,7 +36,9 @@ const sourcesConfig = z.object({ sources: z.array(rootSetting).default([]) });
 export class Engine {
   readonly library: Library;
   readonly catalog: Catalog;
+  readonly vault: Vault;
   readonly overlays: Overlays;
+  readonly chats: Chats = new Chats(this);
   /** For features that follow the catalog in the background, or have something to end. */
   readonly events = new EventEmitter<{
     sessions: [changed: string[], removed: string[]];
@@ -60,12 +64,15 @@ export class Engine {
     this.mounts = this.openMounts();
     this.library = openLibrary(options.dataDir);
     this.catalog = openCatalog(options.dataDir);
-    this.overlays = new Overlays(this.library);
+    this.vault = new Vault(this.library, options.dataDir, options.host.env.THREADKEEP_SECRET_KEY);
+    this.overlays = new Overlays(this.library, this.vault);
     this.indexer = this.createIndexer();
   }
 
   start(): void {
+    this.chats.listen();
     startUpkeep(this);
+    this.chats.start();
     this.indexer.start();
     this.announceStatus();
   }

@@ -3,6 +3,7 @@ import { Hono } from "hono";
 import type { Services } from "@/lib/services/services";
 import { replyWithFailure } from "./failure";
 import { changeRoutes } from "./routes/changes";
+import { chatRoutes } from "./routes/chat";
 import { readingRoutes } from "./routes/reading";
 import { statusRoutes } from "./routes/status";
 import { transferRoutes } from "./routes/transfer";
@@ -13,6 +14,7 @@ export function createApi(services: Services) {
     .route("/", statusRoutes(services))
     .route("/", readingRoutes(services))
     .route("/", changeRoutes(services))
+    .route("/", chatRoutes(services))
     .route("/", trashRoutes(services))
     .route("/", transferRoutes(services))
     .notFound((c) => c.json({ error: "No such route.", code: "not_found" }, 404))

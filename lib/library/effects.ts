@@ -1,8 +1,9 @@
 /** What an action does to the library. It is plain data, so that the journal can finish the action after a crash. */
-import { eq, inArray } from "drizzle-orm";
-import { cuts, marks, tombstones, trash } from "@/db/library/schema";
+import { and, eq, inArray } from "drizzle-orm";
+import { chats, cuts, marks, secrets, tombstones, trash, turns } from "@/db/library/schema";
 import { now } from "@/lib/model/time";
 import type { Library } from "./database";
+import type { Owner } from "./vault";
 
 type TrashRow = typeof trash.$inferInsert;
 export type MarkValues = Omit<typeof marks.$inferSelect, "sessionId" | "updatedAt">;
@@ -12,6 +13,13 @@ export type Effect =
   | { type: "mark"; ids: string[]; marks: MarkValues }
   | { type: "delete"; entry: TrashRow; ids: string[] }
   | { type: "cut"; entry: TrashRow; keys: string[] }
+  /** Replaces the chat settings of one session. They are kept under the last of its ids. */
+  | { type: "chat"; ids: string[]; record: Omit<typeof chats.$inferSelect, "sessionId"> }
+  /** Replaces all of an owner's secrets. */
+  | { type: "secrets"; owner: Owner; sealed: { name: string; sealed: string }[] }
+  /** Adds a turn, or changes it in its place in the queue. */
+  | { type: "turn"; turn: typeof turns.$inferInsert }
+  | { type: "turn-ended"; streamId: string }
   /** Takes an entry out of Trash, and lifts its tombstones or its cut. */
   | { type: "restore"; trashId: string }
   /** Takes an entry out of Trash. Its cut stays in force. */
@@ -36,6 +44,30 @@ export function applyEffect(library: Library, effect: Effect): void {
     case "cut":
       library.insert(trash).values(effect.entry).run();
       library.insert(cuts).values({ id: effect.entry.id, sessionId: effect.entry.sessionId, keys: effect.keys }).run();
+      break;
+    case "chat":
+      library.delete(chats).where(inArray(chats.sessionId, effect.ids)).run();
+      for (const sessionId of effect.ids.slice(-1))
+        library
+          .insert(chats)
+          .values({ ...effect.record, sessionId })
+          .run();
+      break;
+    case "secrets": {
+      const { scope, ids } = effect.owner;
+      library
+        .delete(secrets)
+        .where(and(eq(secrets.scope, scope), inArray(secrets.owner, ids)))
+        .run();
+      const rows = ids.slice(-1).flatMap((owner) => effect.sealed.map((secret) => ({ ...secret, scope, owner })));
+      if (rows.length > 0) library.insert(secrets).values(rows).run();
+      break;
+    }
+    case "turn":
+      library.insert(turns).values(effect.turn).onConflictDoUpdate({ target: turns.streamId, set: effect.turn }).run();
+      break;
+    case "turn-ended":
+      library.delete(turns).where(eq(turns.streamId, effect.streamId)).run();
       break;
     case "restore":
       library.delete(trash).where(eq(trash.id, effect.trashId)).run();

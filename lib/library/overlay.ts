@@ -1,8 +1,9 @@
 /** What the library lays over a session as its source describes it. This is all that the catalog knows of it. */
 import { eq, inArray, sql } from "drizzle-orm";
 import { union } from "drizzle-orm/sqlite-core";
-import { cuts, marks, tombstones } from "@/db/library/schema";
+import { cuts, marks, secrets, tombstones } from "@/db/library/schema";
 import type { Library } from "./database";
+import type { Vault } from "./vault";
 
 export interface Overlay {
   marks?: typeof marks.$inferSelect;
@@ -17,7 +18,10 @@ export class Overlays {
   private readonly tombstoneOf;
   private readonly cutsOf;
 
-  constructor(private readonly library: Library) {
+  constructor(
+    private readonly library: Library,
+    readonly vault: Vault,
+  ) {
     const id = sql.placeholder("id");
     this.marksOf = library.select().from(marks).where(eq(marks.sessionId, id)).prepare();
     this.tombstoneOf = library.select().from(tombstones).where(eq(tombstones.sessionId, id)).prepare();
@@ -47,6 +51,7 @@ export class Overlays {
       this.library.select({ id: marks.sessionId }).from(marks),
       this.library.select({ id: tombstones.sessionId }).from(tombstones),
       this.library.select({ id: cuts.sessionId }).from(cuts),
+      this.library.select({ id: secrets.owner }).from(secrets).where(eq(secrets.scope, "session")),
     ).all();
     return rows.map((row) => row.id);
   }

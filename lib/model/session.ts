@@ -110,6 +110,8 @@ export interface SessionDetail extends SessionSummary {
   segment_ids: string[];
   /** Changes when stored messages were replaced or removed; appending leaves it alone. */
   revision: number;
+  /** Changes with any change to the messages. A request to regenerate or to edit names the one that it saw. */
+  regeneration_revision: string;
   /** The command that resumes it in a terminal. */
   resume_command: string | null;
   pending_user_message: string | null;

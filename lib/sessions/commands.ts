@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { draftRecord } from "@/lib/chat/records";
 import { command } from "@/lib/engine/command";
 import { LIMITS } from "@/lib/model/limits";
 import {
@@ -58,7 +59,9 @@ export const sessionCommands = {
   ),
 
   create: command(createRequest, (engine, { model_provider, project_id, ...settings }) =>
-    create(engine, { ...settings, modelProvider: model_provider, projectId: project_id, messages: [] }),
+    create(engine, { ...settings, modelProvider: model_provider, projectId: project_id, messages: [] }, (draft, id) => {
+      if (settings.model) draftRecord(engine, draft, [id], { model: settings.model });
+    }),
   ),
   fork: command(forkRequest, (engine, { session_id, keep_count, title }) =>
     fork(engine, permit(engine, "fork", session_id), { keepCount: keep_count ?? undefined, title: title ?? undefined }),
@@ -67,8 +70,6 @@ export const sessionCommands = {
   claim: command(sessionRequest, (engine, { session_id }) => ({
     imported: claim(engine, permit(engine, "claim", session_id)),
   })),
-  /** Throws if a turn could not start in the session now. */
-  checkChat: command(sessionRequest, (engine, { session_id }) => void permit(engine, "chat", session_id)),
 
   delete: command(sessionRequest, (engine, { session_id }) =>
     deleteSession(engine, permit(engine, "delete", session_id)),

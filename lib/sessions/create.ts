@@ -1,21 +1,41 @@
 /** The ways in which a web session comes to be: new, forked, duplicated or claimed. */
+
+import { maskingOf } from "@/lib/catalog/masking";
+import { draftInheritance } from "@/lib/chat/records";
 import type { Engine } from "@/lib/engine/engine";
-import { change } from "@/lib/library/journal";
+import { change, type Draft } from "@/lib/library/journal";
+import { sessionOwner } from "@/lib/library/vault";
 import type { SessionSummary } from "@/lib/model/session";
 import type { Permit } from "@/lib/policy/guard";
 import type { NewSession } from "@/lib/sources/writer";
 import { found, overlaidOf, settingsOf, summaryAfter, transcriptOf, writerOf } from "./context";
 import { tidyTitle } from "./marks";
 
-export function create(engine: Engine, session: NewSession): SessionSummary {
-  const id = change(engine.library, ({ files }) => writerOf(engine.mounts.primary).create(files, session));
+/** `furnish` adds what the library is to keep for the new session, in the same change. */
+export function create(
+  engine: Engine,
+  session: NewSession,
+  furnish?: (draft: Draft, id: string) => void,
+): SessionSummary {
+  const id = change(engine.library, (draft) => {
+    const made = writerOf(engine.mounts.primary).create(draft.files, session);
+    furnish?.(draft, made);
+    return made;
+  });
   return summaryAfter(engine, engine.indexer.sync(id));
+}
+
+/** The copy gets the original's model settings and secrets, and none of their values in its text. */
+function createCopy(engine: Engine, { ids, facts }: Permit<"fork">, session: NewSession): SessionSummary {
+  engine.vault.requireUnlocked(sessionOwner(ids));
+  const messages = maskingOf(engine.catalog, engine.vault, facts).mask.all(session.messages);
+  return create(engine, { ...session, messages }, (draft, id) => draftInheritance(engine, draft, ids, id));
 }
 
 /** From the first `keepCount` messages, or all of them. */
 export function fork(engine: Engine, permit: Permit<"fork">, request: { keepCount?: number; title?: string }) {
   const row = found(engine.indexer.sync(permit.facts.id));
-  const { session_id, title } = create(engine, {
+  const { session_id, title } = createCopy(engine, permit, {
     ...settingsOf(engine, row),
     title: tidyTitle(request.title ?? "") || `${row.title} (fork)`,
     forkedFrom: row.id,
@@ -27,7 +47,7 @@ export function fork(engine: Engine, permit: Permit<"fork">, request: { keepCoun
 export function duplicate(engine: Engine, permit: Permit<"fork">): SessionSummary {
   const row = found(engine.indexer.sync(permit.facts.id));
   const messages = transcriptOf(engine, permit);
-  return create(engine, { ...settingsOf(engine, row), title: `${row.title} (copy)`, messages });
+  return createCopy(engine, permit, { ...settingsOf(engine, row), title: `${row.title} (copy)`, messages });
 }
 
 /** Writes a sidecar under the session's own id. False if it had one. */

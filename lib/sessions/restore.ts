@@ -2,6 +2,8 @@
 
 import { and, desc, eq, inArray, isNull } from "drizzle-orm";
 import { trash } from "@/db/library/schema";
+import { maskingOf } from "@/lib/catalog/masking";
+import { draftInheritance } from "@/lib/chat/records";
 import type { Engine } from "@/lib/engine/engine";
 import { change, type Draft } from "@/lib/library/journal";
 import { AppError, isAppError } from "@/lib/model/errors";
@@ -60,7 +62,8 @@ function messagesBefore(engine: Engine, entry: TrashRow, { kept }: Piece): Messa
   return kept.flatMap((digest) => byDigest.get(digest)?.shift() ?? []);
 }
 
-function draftPiece(engine: Engine, { files, effects }: Draft, entry: TrashRow): Restored {
+function draftPiece(engine: Engine, draft: Draft, entry: TrashRow): Restored {
+  const { files, effects } = draft;
   const piece = readPiece(engine, entry.id);
   const record = recordOf(engine, entry.id, piece);
   const inPlace = permitInPlace(engine, entry, piece);
@@ -70,9 +73,11 @@ function draftPiece(engine: Engine, { files, effects }: Draft, entry: TrashRow):
   } else {
     const writer = writerOf(engine.mounts.primary);
     const row = engine.indexer.refresh(id);
-    const messages = [...messagesBefore(engine, entry, piece), ...piece.messages];
+    const { mask } = maskingOf(engine.catalog, engine.vault, row?.facts);
+    const messages = mask.all([...messagesBefore(engine, entry, piece), ...piece.messages]);
     const settings = row && settingsOf(engine, row);
     id = writer.create(files, { ...settings, title: `${entry.title} (restored)`, forkedFrom: id, messages });
+    if (row) draftInheritance(engine, draft, idsOf(row.facts), id);
     writer.releaseCut(files, record);
   }
   files.remove(piecePath(engine, entry.id));

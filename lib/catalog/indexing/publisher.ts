@@ -4,6 +4,7 @@ import { aliases, checkpoints, leftovers, type SessionRow, sessions, state, UNRE
 import type { Overlays } from "@/lib/library/overlay";
 import { idsOf, type Located } from "@/lib/sources/mounts";
 import { type Catalog, perCatalog } from "../database";
+import { maskedFacts, maskingOf } from "../masking";
 import { ancestorsOf, isDeleted, rowById, rowBySlot } from "../session-rows";
 import { project, type RowInputs, readsTheSame } from "./projection";
 import { rowInserter } from "./row-inserter";
@@ -103,7 +104,11 @@ export class Publisher {
   }
 
   private save(before: SessionRow | undefined, inputs: RowInputs): SessionRow {
-    const after = project(inputs, this.overlays.of(idsOf(inputs.facts)), this.parentOf(inputs));
+    const overlay = this.overlays.of(idsOf(inputs.facts));
+    // A change to the secrets calls for a new reading, just as a cut does.
+    const { mask, stamp } = maskingOf(this.catalog, this.overlays.vault, inputs.facts);
+    const masked = { ...inputs, facts: maskedFacts(mask, inputs.facts) };
+    const after = project(masked, { ...overlay, cutStamp: overlay.cutStamp + stamp }, this.parentOf(inputs));
     if (before && !readsTheSame(before, after)) {
       after.unread = UNREAD.changed;
       this.sql.dropCheckpoint.run({ slot: after.slot });

@@ -5,6 +5,7 @@ import type { Overlays } from "@/lib/library/overlay";
 import { idsOf, type Mounts } from "@/lib/sources/mounts";
 import type { Chunk } from "@/lib/sources/source";
 import { type Catalog, perCatalog } from "../database";
+import { maskingOf } from "../masking";
 import { rowBySlot } from "../session-rows";
 import { readsTheSame } from "./projection";
 import type { Publisher } from "./publisher";
@@ -38,7 +39,8 @@ function readChunk(bench: Workbench, row: SessionRow, checkpoint: string | undef
     const cut = row.cutStamp ? bench.overlays.cutKeys(idsOf(row.facts)) : undefined;
     const chunk = bench.mounts.named(row.source)?.source.read(row.id, { checkpoint, cut });
     bench.failures.delete(row.id);
-    return chunk;
+    const { mask } = maskingOf(bench.catalog, bench.overlays.vault, row.facts);
+    return chunk && { ...chunk, messages: mask.all(chunk.messages), findings: mask.all(chunk.findings) };
   } catch (error) {
     bench.failures.set(row.id, { source: row.source, error });
     return undefined;

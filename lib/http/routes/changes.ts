@@ -1,7 +1,7 @@
 /** The routes that change a session, with the replies that clients of hermes-webui expect. */
 import { type Context, Hono } from "hono";
 import type { CommandName } from "@/lib/engine/commands";
-import { AppError, isAppError } from "@/lib/model/errors";
+import { isAppError } from "@/lib/model/errors";
 import { parseRequest, sessionRequest } from "@/lib/model/requests";
 import type { Services } from "@/lib/services/services";
 import { bodyOf } from "../input";
@@ -40,9 +40,5 @@ export function changeRoutes(services: Services) {
     .post("/api/session/duplicate", async (c) => c.json({ session: await full(await run("duplicate", c)) }))
     .post("/api/session/import_cli", async (c) => c.json(await importCli(services, await bodyOf(c))))
     .post("/api/session/delete", async (c) => done(c, { state_db_cleanup_failed: false, ...(await run("delete", c)) }))
-    .post("/api/session/restore", async (c) => done(c, await run("restore", c)))
-    .post("/api/chat/start", async (c) => {
-      await run("checkChat", c);
-      throw new AppError("unavailable", "No model is set up.");
-    });
+    .post("/api/session/restore", async (c) => done(c, await run("restore", c)));
 }

@@ -48,8 +48,11 @@ function copiesByPlace(shown: Entry[], generation: Entry[]): [copy: Entry, origi
 export function withoutCopies(entries: Entry[]): Entry[] {
   const [shown = [], ...later] = generationsOf(entries);
   for (const generation of later) {
-    const byPlace = new Map(copiesByPlace(shown, generation));
     const byIdentity = groupBy(shown, identityOf);
+    // Where the copies have kept their times, a later message that only reads the same is a new one.
+    const afterSummary = generation[generation.findIndex(isSummary) + 1];
+    const keptTimes = afterSummary?.message.timestamp && byIdentity.has(identityOf(afterSummary));
+    const byPlace = new Map(keptTimes ? [] : copiesByPlace(shown, generation));
     const taken = new Set<Entry>();
     const hasSummary = generation.some(isSummary);
     if (hasSummary) for (const entry of shown) entry.message.compacted = true;
@@ -69,4 +72,15 @@ export function withoutCopies(entries: Entry[]): Entry[] {
     if (first && !hasSummary) first.message.divider ??= { kind: "compaction" };
   }
   return shown;
+}
+
+/** For both stores together. What a continuation kept is shown earlier than it is stored, so its place decides. */
+export function markCovered(entries: Entry[]): void {
+  const last = entries.findLastIndex((entry) => entry.covers);
+  const summary = entries[last]?.places[0];
+  if (!summary) return;
+  for (const { places, message } of entries.slice(0, last)) {
+    const isKept = places.some(({ sidecarId, index }) => sidecarId === summary.sidecarId && index > summary.index);
+    if (!isKept) message.compacted = true;
+  }
 }

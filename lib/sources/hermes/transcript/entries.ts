@@ -14,6 +14,8 @@ export interface Entry {
   keys: string[];
   /** The background delegation that it reports on. */
   reportsOn?: string;
+  /** A summary that stands for everything before it. */
+  covers?: boolean;
   signature?: string;
 }
 

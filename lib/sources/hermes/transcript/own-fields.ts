@@ -4,7 +4,7 @@
  */
 import { z } from "zod";
 import { type Message, ROLES } from "@/lib/model/message";
-import type { Fields } from "../../fields";
+import { asFields, type Fields } from "../../fields";
 import type { NewSession } from "../../writer";
 
 export const OWN_KEY = "_threadkeep";
@@ -56,6 +56,9 @@ export function exactMessageOf(fields: Fields): Message | undefined {
   const calls = tool_calls?.map((each, index) => ({ ...each, tasks: tasks?.[index] ?? undefined }));
   return { ...shared, ...rest, tool_calls: calls };
 }
+
+/** Whether this is a summary that Threadkeep put in the place of everything before it. */
+export const coversEarlier = (fields: Fields) => asFields(fields[OWN_KEY])?.covers === true;
 
 /** A message as it is stored: the fields that hermes-webui knows, and the rest. */
 export function storedHalves(message: Message): { shared: Fields; own: Fields } {

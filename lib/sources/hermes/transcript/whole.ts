@@ -5,11 +5,12 @@ import type { AgentDatabase } from "../agent/database";
 import type { MessageRow } from "../agent/queries";
 import type { StoredSession } from "../home";
 import { groupOf, toOrigin } from "../origins";
-import { withoutCopies } from "./compaction";
+import { markCovered, withoutCopies } from "./compaction";
 import { delegationResultOf, reportedOutcomes } from "./delegation";
 import { assignKeys, type Entry } from "./entries";
 import { merge, newestTime } from "./merge";
 import { metadataOf, toMessages } from "./messages";
+import { coversEarlier } from "./own-fields";
 
 /** Rows in one statement, and so in one read transaction. */
 const BATCH = 500;
@@ -40,6 +41,7 @@ function entriesOf(fields: Fields, segment: number, stored: Partial<Pick<Entry, 
     places: [...(stored.places ?? [])],
     keys: [],
     reportsOn,
+    covers: coversEarlier(fields),
   }));
 }
 
@@ -166,6 +168,7 @@ export function loadTranscript(session: StoredSession, { cut, keyed, rowIds }: L
   const isGrownChat = groupOf(toOrigin(session.tip.mark?.source) ?? "") === "messaging" && rows.length > saved.length;
   const isHidden = watermark && !isGrownChat ? hiddenBy(watermark, kept) : () => false;
   const entries = merged.filter((entry) => !isHidden(entry));
+  markCovered(entries);
   linkReports(entries);
   return { entries, belowWatermark: merged.filter(isHidden), cutAway, lastActiveId };
 }

@@ -17,7 +17,7 @@ import { messageText, SidecarFile } from "./sidecar-file";
 /** As long as hermes-webui makes the titles that it takes from a prompt. */
 const TITLE_CHARS = 64;
 
-function titleFrom(messages: Message[]): string {
+export function titleFrom(messages: Message[]): string {
   const prompt = messages.find(isPrompt);
   return (prompt && headline(textOf(prompt), TITLE_CHARS)) || "Untitled";
 }

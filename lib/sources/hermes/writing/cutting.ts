@@ -15,15 +15,7 @@ import { editIndexRow } from "./bookkeeping";
 import { claimedFile } from "./creating";
 import { type SidecarUndo, stashedBackup, stashedContext, undoOf } from "./cut-record";
 import { ObjectText } from "./json-text";
-import { messageText, SidecarFile } from "./sidecar-file";
-
-const NO_PENDING_TURN = {
-  active_stream_id: null,
-  pending_user_message: null,
-  pending_attachments: [],
-  pending_started_at: null,
-  pending_user_source: null,
-};
+import { messageText, NO_PENDING_TURN, SidecarFile } from "./sidecar-file";
 
 /** hermes-webui takes only this form as proof that a sidecar was shortened on purpose. */
 const newGeneration = () => randomUUID().replaceAll("-", "");

@@ -16,6 +16,14 @@ const INDEXED = `session_id title workspace model model_provider message_count c
   parent_session_id active_stream_id pending_user_message is_cli_session source_tag raw_source session_source
   source_label read_only`.split(/\s+/);
 
+export const NO_PENDING_TURN = {
+  active_stream_id: null,
+  pending_user_message: null,
+  pending_attachments: [],
+  pending_started_at: null,
+  pending_user_source: null,
+};
+
 /** The text of one item of `messages` or `context_messages`. */
 export function messageText(message: Message): string {
   return toText(toStoredMessage(message), 2);

@@ -9,6 +9,7 @@ import { importSession } from "./importing";
 import { purgeCopies } from "./purging";
 import { SidecarFile } from "./sidecar-file";
 import { trashSession, unlist, untrashSession } from "./trashing";
+import { turnWriterFor } from "./turns";
 
 const RIVAL_WARNING =
   "hermes-webui is running on this home. It can save over a change to a session that it has loaded, " +
@@ -16,6 +17,7 @@ const RIVAL_WARNING =
 
 export function writerFor(home: HermesHome, host: Host): SessionWriter {
   return {
+    turns: turnWriterFor(home),
     rival: () => (isWebuiRunning(home.layout, host) ? RIVAL_WARNING : undefined),
     create(files, session) {
       const file = newFile(home, files, session);

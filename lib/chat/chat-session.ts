@@ -1,0 +1,65 @@
+/** A session as a chat reads and writes it. What it reads is masked, and every write is one journalled change. */
+import type { Engine } from "@/lib/engine/engine";
+import { change, type Draft } from "@/lib/library/journal";
+import type { Mask } from "@/lib/library/mask";
+import { maskOf, sessionOwner } from "@/lib/library/vault";
+import { toFailure } from "@/lib/model/errors";
+import type { Message } from "@/lib/model/message";
+import type { Permit } from "@/lib/policy/guard";
+import { overlaidOf, writerOf } from "@/lib/sessions/context";
+import type { ChatTarget, PendingTurn, TurnWriter } from "@/lib/sources/turn-writer";
+
+export class ChatSession {
+  /** Oldest first. Compaction can add one. */
+  readonly ids: string[];
+
+  constructor(
+    private readonly engine: Engine,
+    readonly permit: Permit<"chat" | "claim">,
+  ) {
+    this.ids = [...permit.ids];
+  }
+
+  get id(): string {
+    return this.ids.at(-1) ?? this.permit.facts.id;
+  }
+
+  history(turn?: PendingTurn): Message[] {
+    return this.mask().all(this.turns().history(this.target(), turn));
+  }
+
+  /** False also where the agent's copy holds a secret, since the model is to get what the user sees. */
+  isAgentInStep(): boolean {
+    const [turns, target, mask] = [this.turns(), this.target(), this.mask()];
+    return turns.isAgentInStep(target) && !(this.engine.vault.hasSessionSecrets && mask.finds(turns.history(target)));
+  }
+
+  write<T>(plan: (turns: TurnWriter, draft: Draft, target: ChatTarget) => T): T {
+    return change(this.engine.library, (draft) => plan(this.turns(), draft, this.target()));
+  }
+
+  /** Brings the catalog up to date. What has been written stands even if that fails: the indexer tries again. */
+  publish(): string | undefined {
+    try {
+      return this.engine.indexer.sync(this.id)?.title;
+    } catch (error) {
+      console.error(`Session ${this.id} could not be indexed. ${toFailure(error).error}`);
+      return undefined;
+    }
+  }
+
+  private mask(): Mask {
+    return maskOf(this.engine.vault.readable(sessionOwner(this.ids)));
+  }
+
+  /** By name, because the sources are opened anew when their settings change. */
+  private turns(): TurnWriter {
+    return writerOf(this.engine.mounts.named(this.permit.mount.root.name)).turns;
+  }
+
+  private target(): ChatTarget {
+    const mask = this.mask();
+    const overlaid = overlaidOf(this.engine, { ...this.permit, ids: this.ids });
+    return { ...overlaid, id: this.id, holdsSecret: (message) => mask.finds(message) };
+  }
+}

@@ -1,0 +1,166 @@
+/** The turns that are running or waiting. One job holds a session at a time, and follow-ups wait their turn. */
+import { randomBytes } from "node:crypto";
+import { eq } from "drizzle-orm";
+import { turns } from "@/db/library/schema";
+import type { Engine } from "@/lib/engine/engine";
+import { change } from "@/lib/library/journal";
+import { AppError, toFailure } from "@/lib/model/errors";
+import type { Message } from "@/lib/model/message";
+import { permit } from "@/lib/policy/guard";
+import { idsOf } from "@/lib/sources/mounts";
+import { ChatSession } from "./chat-session";
+import { announceChat, Job } from "./job";
+import { connectionTo } from "./providers/connection";
+import { providerNamed } from "./providers/settings";
+import { queueOf, recordOf } from "./records";
+import { TurnStream } from "./stream";
+import { Turn } from "./turn";
+import { followChains, forgetSessions, reviewSecrets, settleTurns } from "./upkeep";
+
+const KEPT_STREAMS = 32;
+const LONGEST_QUEUE = 100;
+
+const newStreamId = () => randomBytes(16).toString("hex");
+
+export class Chats {
+  /** Context limits that overflow errors have named, in tokens. */
+  private readonly learntLimits = new Map<string, number>();
+  private readonly jobs = new Map<Job, Turn | undefined>();
+  /** Oldest first. */
+  private readonly streams = new Map<string, TurnStream>();
+  private isClosed = false;
+
+  constructor(private readonly engine: Engine) {}
+
+  /** Runs before the indexer starts. Follow-ups from before a restart are kept, and wait until they are sent on. */
+  start(): void {
+    settleTurns(this.engine);
+    reviewSecrets(this.engine);
+  }
+
+  /** Comes before an erase that was cut short is finished. */
+  listen(): void {
+    const { engine } = this;
+    engine.events.on("sessions", (changed) => this.logged(() => followChains(engine, changed)));
+    engine.events.on("erased", (ids) => {
+      forgetSessions(engine, ids);
+      for (const stream of this.streams.values()) if (ids.includes(stream.sessionId)) this.streams.delete(stream.id);
+    });
+    engine.events.on("close", () => {
+      this.isClosed = true;
+      for (const [job, turn] of this.jobs) turn ? turn.interrupt() : job.abort();
+    });
+  }
+
+  jobIn(id: string): Job | undefined {
+    if (this.jobs.size === 0) return undefined;
+    const ids = idsOf(this.engine.mounts.locate(id)?.facts ?? { id });
+    return [...this.jobs.keys()].find((job) => job.session.ids.some((each) => ids.includes(each)));
+  }
+
+  stream(id: string): TurnStream | undefined {
+    const queued = this.streams.has(id) ? undefined : this.turnRecord(id);
+    return queued?.repeats === null ? this.openStream(id, queued.sessionId) : this.streams.get(id);
+  }
+
+  /** Throws whatever would keep a turn from starting. Changes nothing in the session. */
+  prepare(id: string, streamId = newStreamId()): Job {
+    const { engine } = this;
+    for (const settled of settleTurns(engine)) engine.indexer.refresh(settled);
+    if (this.jobIn(id)) throw new AppError("conflict", "A reply is being written in this session.");
+    const session = new ChatSession(engine, permit(engine, "chat", id));
+    const provider = providerNamed(engine, recordOf(engine, session.ids).provider);
+    const { profile = "default" } = session.permit.facts;
+    // Another profile's server would start a second session under this id, in its own database.
+    if (provider.kind === "hermes" && (provider.profile ?? "default") !== profile) {
+      throw new AppError(
+        "conflict",
+        `This session belongs to the profile "${profile}", which ${provider.name} does not run. Choose a provider that does.`,
+      );
+    }
+    const stream = this.streams.get(streamId) ?? new TurnStream(streamId, session.id);
+    return new Job(engine, session, stream, connectionTo(engine, provider, session.ids));
+  }
+
+  /** The prompt is on disk when this returns. */
+  send(job: Job, prompt: Message) {
+    const turn = new Turn(job, prompt, this.learntLimits);
+    const title = job.session.publish();
+    void this.hold(job, turn, () => turn.run());
+    return { title, pending_started_at: turn.startedAt };
+  }
+
+  /** `work` resolves to the session whose follow-ups are next, if any are. */
+  hold(job: Job, turn: Turn | undefined, work: () => Promise<string | undefined>): Promise<string | undefined> {
+    job.lock();
+    this.jobs.set(job, turn);
+    job.stream.sessionId = job.session.id;
+    this.keep(job.stream);
+    const release = (next?: string) => {
+      job.unlock();
+      this.jobs.delete(job);
+      if (this.isClosed) return;
+      announceChat(this.engine, job.session.id);
+      if (next) this.logged(() => this.resume(next));
+    };
+    const outcome = work();
+    job.finished = outcome.then(release, () => release());
+    return outcome;
+  }
+
+  enqueue({ session, connection }: Job, prompt: Message): string {
+    if (queueOf(this.engine, session.ids).length >= LONGEST_QUEUE) {
+      throw new AppError("too_many_requests", `${LONGEST_QUEUE} messages are waiting in this session already.`);
+    }
+    const turn = { streamId: newStreamId(), sessionId: session.id, prompt: connection.mask.all(prompt) };
+    change(this.engine.library, ({ effects }) => effects.push({ type: "turn", turn }));
+    announceChat(this.engine, session.id);
+    return turn.streamId;
+  }
+
+  /** Starts the first follow-up, if the session is free. One that cannot start stays first. */
+  resume(id: string): void {
+    const [next] = queueOf(this.engine, idsOf(this.engine.mounts.locate(id)?.facts ?? { id }));
+    if (next && !this.jobIn(id)) this.send(this.prepare(id, next.streamId), next.prompt);
+  }
+
+  /** Stops a turn, or takes a follow-up out of its queue. False if the stream is neither. */
+  async cancel(streamId: string): Promise<boolean> {
+    const job = [...this.jobs.keys()].find(({ stream }) => stream.id === streamId);
+    if (job) {
+      await job.stop();
+      return true;
+    }
+    const queued = this.turnRecord(streamId);
+    if (queued?.repeats !== null) return false;
+    this.stream(streamId)?.send({ event: "cancel", data: { message: "Taken out of the queue." } });
+    change(this.engine.library, ({ effects }) => effects.push({ type: "turn-ended", streamId }));
+    announceChat(this.engine, queued.sessionId);
+    return true;
+  }
+
+  private turnRecord(streamId: string) {
+    return this.engine.library.select().from(turns).where(eq(turns.streamId, streamId)).get();
+  }
+
+  private openStream(id: string, sessionId: string): TurnStream {
+    const stream = new TurnStream(id, sessionId);
+    this.keep(stream);
+    return stream;
+  }
+
+  private keep(stream: TurnStream): void {
+    this.streams.set(stream.id, stream);
+    const closed = [...this.streams.values()].filter((each) => each.isClosed);
+    for (const { id } of closed.slice(0, -KEPT_STREAMS)) this.streams.delete(id);
+  }
+
+  /** For work that nobody is waiting for. */
+  private logged(work: () => void): void {
+    try {
+      work();
+    } catch (error) {
+      console.error(toFailure(error).error);
+    }
+  }
+}

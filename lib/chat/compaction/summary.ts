@@ -1,0 +1,63 @@
+/** Has a model write a summary. What does not fit in one request is taken a part at a time. */
+import type { Message } from "@/lib/model/message";
+import { isSummary } from "../context";
+import type { Connection } from "../providers/connection";
+import { askModel } from "../providers/direct";
+import { failureOf } from "../providers/failures";
+import { asPlainText } from "../providers/model-messages";
+
+const TOOL_OUTPUT_CHARS = 2_000;
+const SMALLEST_PART_CHARS = 500;
+/** How often a part that still overflows is halved. */
+const HALVINGS = 5;
+
+export interface Summariser {
+  connection: Connection;
+  model: string;
+  /** A guess at how much text the model can take. */
+  capacityChars: number;
+  signal: AbortSignal;
+}
+
+function lineOf(message: Message): string {
+  const text = asPlainText(message);
+  if (message.role !== "tool") return `${isSummary(message) ? "earlier summary" : message.role}: ${text}`;
+  return text.length > TOOL_OUTPUT_CHARS ? `${text.slice(0, TOOL_OUTPUT_CHARS)} […]` : text;
+}
+
+async function summarisePart({ connection, model, capacityChars, signal }: Summariser, soFar: string, part: string) {
+  const words = Math.round(Math.min(800, Math.max(50, capacityChars / 50)));
+  const instruction = `Summarise this conversation so that it can be continued from the summary alone. Keep goals, decisions, facts, names, paths and open questions. Do not answer it. Use at most ${words} words.`;
+  const text = soFar ? `Summary so far:\n${soFar}\n\nIt goes on:\n${part}` : part;
+  let summary = "";
+  await askModel(connection, model, {
+    context: [{ role: "system", content: instruction }],
+    prompt: { role: "user", content: text.toWellFormed() },
+    signal,
+    onEvent(event) {
+      if (event.event === "token") summary += event.data.text;
+    },
+  });
+  signal.throwIfAborted();
+  if (!summary.trim()) throw new Error("The model wrote an empty summary.");
+  return summary.trim();
+}
+
+export async function summarise(summariser: Summariser, messages: Message[]): Promise<string> {
+  let rest = messages.map(lineOf).join("\n\n");
+  let partChars = Math.max(2 * SMALLEST_PART_CHARS, summariser.capacityChars / 2);
+  let halvings = 0;
+  let summary = "";
+  while (rest) {
+    const part = rest.slice(0, partChars);
+    try {
+      summary = await summarisePart(summariser, summary, part);
+      rest = rest.slice(part.length);
+    } catch (error) {
+      const isOverflow = failureOf(error, summariser.connection).type === "context_overflow";
+      if (!isOverflow || part.length <= SMALLEST_PART_CHARS || ++halvings > HALVINGS) throw error;
+      partChars = part.length / 2;
+    }
+  }
+  return summariser.connection.mask.text(summary);
+}

@@ -1,0 +1,118 @@
+/** The work that holds a session's lock: a turn, or a compaction on request. */
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Engine } from "@/lib/engine/engine";
+import type { Approval } from "@/lib/model/chat";
+import { AppError } from "@/lib/model/errors";
+import type { ChatSession } from "./chat-session";
+import { type Connection, listModels } from "./providers/connection";
+import type { RunControl } from "./providers/exchange";
+import { failureOf } from "./providers/failures";
+import { recordOf } from "./records";
+import type { TurnStream } from "./stream";
+
+/** How long an agent is given to wind down, so that its lease is gone and its rows are stored. */
+const WIND_DOWN_MS = 10_000;
+const MODEL_LIST_MS = 5_000;
+
+/** Tells open pages to ask for a session's chat state again. */
+export function announceChat(engine: Engine, id: string): void {
+  engine.emit({ type: "sessions", changed: [id], removed: [] });
+}
+
+export class Job {
+  isCompacting = false;
+  isStopped = false;
+  /** Oldest first, which is the order that the agent takes answers in. */
+  readonly approvals: Approval[] = [];
+  control?: RunControl;
+  /** Never rejects. */
+  finished: Promise<unknown> = Promise.resolve();
+  private readonly controller = new AbortController();
+
+  constructor(
+    readonly engine: Engine,
+    readonly session: ChatSession,
+    readonly stream: TurnStream,
+    readonly connection: Connection,
+  ) {}
+
+  get signal(): AbortSignal {
+    return this.controller.signal;
+  }
+
+  lock(): void {
+    for (const id of this.session.ids) this.engine.runningTurns.add(id);
+  }
+
+  unlock(): void {
+    for (const id of this.session.ids) this.engine.runningTurns.delete(id);
+  }
+
+  /** Goes on under the id that compaction has given the session. */
+  followTo(id: string): void {
+    if (!this.session.ids.includes(id)) this.session.ids.push(id);
+    this.lock();
+  }
+
+  abort(): void {
+    this.isStopped = true;
+    this.controller.abort();
+  }
+
+  /** Resolves once what there is of the reply has been saved. */
+  async stop(): Promise<void> {
+    if (this.control) {
+      await this.control.stop().catch((error) => {
+        throw new AppError("upstream", `The run could not be stopped. ${failureOf(error, this.connection).message}`);
+      });
+      this.isStopped = true;
+      await Promise.race([this.finished, sleep(WIND_DOWN_MS, undefined, { ref: false })]);
+    }
+    this.abort();
+    await this.finished;
+  }
+
+  async answer(choice: string, approvalId?: string): Promise<void> {
+    const approval = this.approvals.find((each) => !approvalId || each.approval_id === approvalId);
+    if (!approval || !this.control) throw new AppError("conflict", "Nothing is waiting for approval.");
+    try {
+      await this.control.answer(approval, choice);
+    } catch (error) {
+      throw new AppError("upstream", `The answer did not arrive. ${failureOf(error, this.connection).message}`);
+    }
+    if (this.approvals.includes(approval)) this.approvals.splice(this.approvals.indexOf(approval), 1);
+    announceChat(this.engine, this.session.id);
+  }
+
+  warn(message: string): void {
+    this.stream.send({ event: "warning", data: { message } });
+  }
+
+  async whileCompacting<T>(work: () => Promise<T>): Promise<T> {
+    this.isCompacting = true;
+    this.stream.send({ event: "compressing", data: { session_id: this.session.id } });
+    announceChat(this.engine, this.session.id);
+    try {
+      return await work();
+    } finally {
+      this.isCompacting = false;
+      announceChat(this.engine, this.session.id);
+    }
+  }
+
+  /** The session's choice, or the provider's. */
+  chosenModel(connection = this.connection): string | undefined {
+    const own = connection === this.connection ? recordOf(this.engine, this.session.ids).model : null;
+    return own ?? connection.provider.model;
+  }
+
+  /** With no choice made: the model that the session has had so far if the server offers it, or else its first. */
+  async modelAt(connection: Connection): Promise<string> {
+    const chosen = this.chosenModel(connection);
+    if (chosen) return chosen;
+    const { model: earlier } = this.session.permit.facts;
+    const signal = AbortSignal.any([this.signal, AbortSignal.timeout(MODEL_LIST_MS)]);
+    const offered = await listModels(connection, signal).catch(() => []);
+    return offered.find((model) => model === earlier) ?? offered[0] ?? earlier ?? "default";
+  }
+}

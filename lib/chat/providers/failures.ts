@@ -1,0 +1,170 @@
+/** Tells what a provider's error means. Only errors come here, never the text of a message or a reply. */
+import type { FailureKind, TurnFailure } from "@/lib/model/chat";
+import { headline } from "@/lib/model/text";
+import { asFields, asNumber, asText } from "@/lib/sources/fields";
+import { tryParseJson } from "@/lib/sources/json-file";
+import type { Connection } from "./connection";
+
+/** An error taken apart. Patterns are tried on each text alone, since neighbouring fields can spell a false match. */
+interface Report {
+  status?: number;
+  /** The most exact comes last. */
+  messages: string[];
+  codes: string[];
+  retryAfter?: number;
+}
+
+function collect(value: unknown, report: Report, depth = 0): Report {
+  const fields = asFields(typeof value === "string" ? tryParseJson(value) : value);
+  if (depth > 8) return report;
+  if (!fields) {
+    // A gateway may put the provider's JSON after words of its own.
+    const [, lead, json] = /^([^{]+)(\{.*\})\s*$/s.exec(asText(value) ?? "") ?? [];
+    if (lead && asFields(tryParseJson(json))) return collect(json, collect(lead, report, depth + 1), depth + 1);
+    if (asText(value)) report.messages.push(String(value).slice(0, 4_000));
+    return report;
+  }
+  const status = [fields.statusCode, fields.code].map(asNumber).find((code) => code && code >= 400 && code < 600);
+  report.status ??= status;
+  report.retryAfter ??= Number(asFields(fields.responseHeaders)?.["retry-after"]) || undefined;
+  report.codes.push(...[fields.code, fields.type, fields.name].flatMap((code) => asText(code) ?? []));
+  const { message, responseBody, error, detail, response, metadata, cause } = fields;
+  for (const inner of [
+    message,
+    responseBody,
+    error,
+    detail,
+    asFields(response)?.error,
+    asFields(metadata)?.raw,
+    cause,
+  ]) {
+    collect(inner, report, depth + 1);
+  }
+  return report;
+}
+
+/** Resending the same history would fail again. */
+const INVALID_REPLAY = [
+  /invalid_encrypted_content|encrypted content.*could not be (verified|decrypted|parsed)/,
+  /previous_response_not_found|previous response with id.*not found/,
+  /previous_response_id[^,;{}]{0,80}\b(invalid|unknown|not found|does not exist|expired|mismatch(ed)?)\b/,
+  /input item.*does not belong to this connection/,
+  /(tool_use\.input|tool_call\.arguments).*(required|missing)|(required|missing).{0,40}tool_call\.arguments/,
+  /roles must alternate|incorrect role information/,
+  /invalid .?signature.? in .?thinking.? block/,
+  /tool_use.? ids were found without .?tool_result|no tool output found for function call/,
+  /tool_calls.? must be followed by tool messages/,
+];
+
+/** In the order that they are tried. Words come before statuses, which providers use for several things each. */
+const RULES: { kind: FailureKind; words: RegExp[]; statuses?: number[] }[] = [
+  { kind: "invalid_replay", words: INVALID_REPLAY },
+  {
+    kind: "billing",
+    words: [/insufficient[_ ](quota|credits)|exceeded your current quota|credit balance|billing_error|more credits/],
+    statuses: [402],
+  },
+  {
+    kind: "context_overflow",
+    words: [
+      /context_length_exceeded|exceed_context_size|request_too_large|prompt (is )?too long/,
+      /maximum context length|exceeds the (available )?context (window|size)/,
+    ],
+    statuses: [413],
+  },
+  { kind: "rate_limit", words: [/rate[_ -]limit/], statuses: [429] },
+  {
+    kind: "auth",
+    words: [
+      /(invalid|incorrect)[_ ](x-)?api[_ -]key|authentication[_ ](error|failed)|no auth credentials|unauthorized/,
+    ],
+    statuses: [401, 403],
+  },
+  {
+    kind: "overloaded",
+    words: [/overloaded|server busy|unavailable_error|loading model/],
+    statuses: [502, 503, 504, 529],
+  },
+  {
+    kind: "network",
+    words: [
+      /^(econn|enotfound|eai_again|ehostunreach|enetunreach|etimedout|epipe|und_err|timeouterror)/,
+      /^(fetch failed|terminated)$/,
+    ],
+  },
+];
+
+const WORDING: Record<FailureKind, (provider: string) => [label: string, message: string, hint: string]> = {
+  invalid_replay: (provider) => [
+    "History out of sync",
+    `This conversation's history got out of sync with ${provider}, which no longer accepts it.`,
+    "Start a new chat and send your message again. It is kept here.",
+  ],
+  context_overflow: () => [
+    "Too long for the model",
+    "This is more than the model can take in at once.",
+    "Shorten the message, or choose a model with a larger context.",
+  ],
+  auth: (provider) => [
+    "Authentication failed",
+    `${provider} did not accept the API key.`,
+    "Check the key in Settings, or this session's own, then retry.",
+  ],
+  billing: (provider) => [
+    "Out of credit",
+    `The account at ${provider} is out of credit or over its quota.`,
+    "Waiting will not help. Check its billing, then retry.",
+  ],
+  rate_limit: (provider) => ["Rate limit reached", `${provider} has hit a rate limit.`, "Wait a moment, then retry."],
+  overloaded: (provider) => ["Provider overloaded", `${provider} is overloaded or not ready.`, "Retry in a moment."],
+  network: (provider) => [
+    "Connection failed",
+    `The connection to ${provider} failed.`,
+    "Check that it is running and that its address is right, then retry.",
+  ],
+  error: (provider) => ["Provider error", `${provider} could not answer.`, "Retry, or check the model in Settings."],
+};
+
+export class ConnectionLost extends Error {
+  readonly code = "ECONNRESET";
+}
+
+function reportOf(error: unknown): Report {
+  const report = collect(error, { messages: [], codes: [] });
+  // Where an error was flattened to text, its status is at the start.
+  const spelt = report.messages.map((text) => /^(?:error code: |http )?([45]\d\d)\b/i.exec(text)?.[1]).find(Boolean);
+  return { ...report, status: report.status ?? (Number(spelt) || undefined) };
+}
+
+function kindOf({ status = 0, messages, codes }: Report): FailureKind {
+  const texts = [...messages, ...codes].map((text) => text.toLowerCase().replace(/\s+/g, " "));
+  const byWords = RULES.find(({ words }) => words.some((pattern) => texts.some((text) => pattern.test(text))));
+  return (byWords ?? RULES.find(({ statuses }) => statuses?.includes(status)))?.kind ?? "error";
+}
+
+export function failureOf(error: unknown, { provider, baseUrl, mask }: Connection): TurnFailure {
+  const report = reportOf(error);
+  const type = kindOf(report);
+  const name = provider.name === "environment" ? new URL(baseUrl).host : provider.name;
+  const [label, message, hint] = WORDING[type](name);
+  // A refusal of a key quotes part of it, which no mask would recognise.
+  const detail = type === "auth" ? "" : headline(mask.text(report.messages.at(-1) ?? ""), 300);
+  const wait = report.retryAfter && Math.ceil(report.retryAfter);
+  return {
+    type,
+    label,
+    message: detail ? `${message} (${detail})` : message,
+    hint: wait && type !== "billing" ? `It asks for a wait of ${wait} s. Retry after that.` : hint,
+    retry_after: wait,
+  };
+}
+
+/** The size of the prompt and the model's limit, in tokens, as far as an overflow error names them. */
+export function overflowFigures(error: unknown): { used?: number; limit?: number } {
+  const text = reportOf(error).messages.join("\n");
+  const figure = (pattern: RegExp) => Number(pattern.exec(text)?.slice(1).find(Boolean)) || undefined;
+  return {
+    used: figure(/(?:request \(|too long: |resulted in |requested (?:about )?)(\d+) tokens/i),
+    limit: figure(/context (?:length is |size \()(\d+) tokens|> (\d+) maximum/i),
+  };
+}

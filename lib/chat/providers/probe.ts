@@ -1,0 +1,40 @@
+/** Tests the connection to a provider. */
+import type { Engine } from "@/lib/engine/engine";
+import { AppError } from "@/lib/model/errors";
+import { type Connection, listModels, plainConnectionTo } from "./connection";
+import { askModel } from "./direct";
+import { failureOf } from "./failures";
+import { providerNamed } from "./settings";
+
+const FIRST_WORD_MS = 60_000;
+
+/** Some servers list their models to anybody, so only a request to one proves the key. It ends at the first word. */
+async function greet(connection: Connection, model: string): Promise<void> {
+  const heard = new AbortController();
+  const timeout = AbortSignal.timeout(FIRST_WORD_MS);
+  await askModel(connection, model, {
+    context: [],
+    prompt: { role: "user", content: "Say OK." },
+    signal: AbortSignal.any([heard.signal, timeout]),
+    onEvent: () => heard.abort(),
+  }).catch((error) => {
+    if (!heard.signal.aborted) throw error;
+  });
+  if (!heard.signal.aborted) timeout.throwIfAborted();
+}
+
+export async function testProvider(engine: Engine, name: string): Promise<{ model?: string; models: string[] }> {
+  const connection = plainConnectionTo(engine, providerNamed(engine, name));
+  const { kind, model: chosen } = connection.provider;
+  try {
+    // A run would leave a session behind, and Hermes wants the key for its list.
+    if (kind === "hermes") return { models: await listModels(connection) };
+    const models = await listModels(connection).catch((error) => (chosen ? [] : Promise.reject(error)));
+    const model = chosen ?? models[0];
+    if (!model) throw new Error("It offers no model.");
+    await greet(connection, model);
+    return { model, models };
+  } catch (error) {
+    throw new AppError("upstream", failureOf(error, connection).message);
+  }
+}

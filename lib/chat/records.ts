@@ -1,0 +1,41 @@
+/** What the library keeps for chats: each session's own settings, and the turns that have not ended. */
+import { asc, inArray } from "drizzle-orm";
+import { chats, turns } from "@/db/library/schema";
+import type { Engine } from "@/lib/engine/engine";
+import type { Draft } from "@/lib/library/journal";
+import { sessionOwner } from "@/lib/library/vault";
+
+export type ChatRecord = Omit<typeof chats.$inferSelect, "sessionId">;
+export type TurnRecord = typeof turns.$inferSelect;
+
+const BLANK: ChatRecord = {
+  provider: null,
+  model: null,
+  measure: null,
+  replaces: null,
+  replacedBy: null,
+  unsent: null,
+};
+
+/** `ids` are all the ids of one session, oldest first. */
+export function recordOf({ library }: Engine, ids: string[]): ChatRecord {
+  return library.select().from(chats).where(inArray(chats.sessionId, ids)).get() ?? BLANK;
+}
+
+export function draftRecord(engine: Engine, { effects }: Draft, ids: string[], changes: Partial<ChatRecord>): void {
+  effects.push({ type: "chat", ids, record: { ...recordOf(engine, ids), ...changes } });
+}
+
+/** Gives a new session its own copy of another's model settings and secrets. */
+export function draftInheritance(engine: Engine, draft: Draft, from: string[], to: string, own?: Partial<ChatRecord>) {
+  const { provider, model } = recordOf(engine, from);
+  if (provider || model || own)
+    draft.effects.push({ type: "chat", ids: [to], record: { ...BLANK, provider, model, ...own } });
+  draft.effects.push(engine.vault.draftCopy(sessionOwner(from), sessionOwner([to])));
+}
+
+/** The follow-ups that wait in a session, in order. */
+export function queueOf({ library }: Engine, ids: string[]): TurnRecord[] {
+  const all = library.select().from(turns).where(inArray(turns.sessionId, ids)).orderBy(asc(turns.seq)).all();
+  return all.filter((turn) => turn.repeats === null);
+}

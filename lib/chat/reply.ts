@@ -1,0 +1,102 @@
+/** A reply as it arrives: masked, passed on to the stream, and saved often enough that a crash loses a moment of it. */
+import { eq } from "drizzle-orm";
+import { turns } from "@/db/library/schema";
+import type { TurnEvent } from "@/lib/model/chat";
+import { toFailure } from "@/lib/model/errors";
+import type { Message } from "@/lib/model/message";
+import { announceChat, type Job } from "./job";
+
+const SAVE_EVERY_MS = 250;
+const CHANNELS = ["reasoning", "token"] as const;
+type Channel = (typeof CHANNELS)[number];
+
+export class Reply {
+  model?: string;
+  private readonly shown = { token: "", reasoning: "" };
+  /** The start of what may be a secret. */
+  private readonly held = { token: "", reasoning: "" };
+  private pause?: NodeJS.Timeout;
+  private isUnsaved = false;
+  private runningTools = 0;
+
+  constructor(private readonly job: Job) {}
+
+  get hasBegun(): boolean {
+    return CHANNELS.some((channel) => this.shown[channel] + this.held[channel] !== "");
+  }
+
+  take(event: TurnEvent): void {
+    const { engine, session, connection, stream, approvals } = this.job;
+    if (event.event === "token" || event.event === "reasoning") {
+      const [shown, held] = connection.mask.split(this.held[event.event] + event.data.text);
+      this.held[event.event] = held;
+      this.show(event.event, shown);
+      return;
+    }
+    this.release();
+    const masked = connection.mask.all(event);
+    stream.send(masked);
+    // The agent has moved on, so an approval that nobody answered has timed out.
+    const hasLapsed = masked.event === "tool_complete" && approvals.length > 0 && this.runningTools === 1;
+    if (masked.event === "tool") this.runningTools += 1;
+    if (masked.event === "tool_complete") this.runningTools -= 1;
+    if (masked.event === "approval") approvals.push(masked.data);
+    if (hasLapsed) approvals.length = 0;
+    if (hasLapsed || masked.event === "approval") announceChat(engine, session.id);
+  }
+
+  /** Takes the agent's own last words, if the stream did not bring them. */
+  completeWith(output: string): void {
+    this.release();
+    const [whole, streamed] = [this.job.connection.mask.text(output).trim(), this.shown.token.trim()];
+    if (streamed.includes(whole)) return;
+    this.show("token", whole.startsWith(streamed) ? whole.slice(streamed.length) : `\n\n${whole}`);
+  }
+
+  /** Nothing is taken after this. What is held back of a reply that was cut off may be half a secret, and is dropped. */
+  finish(isCutOff: boolean): Message {
+    if (!isCutOff) this.release();
+    clearTimeout(this.pause);
+    return this.toMessage(isCutOff);
+  }
+
+  private toMessage(isCutOff: boolean): Message {
+    const { token, reasoning } = this.shown;
+    const message: Message = {
+      role: "assistant",
+      content: token,
+      reasoning: reasoning || undefined,
+      model: this.model,
+    };
+    return isCutOff ? { ...message, _partial: true } : message;
+  }
+
+  private release(): void {
+    for (const channel of CHANNELS) {
+      this.show(channel, this.job.connection.mask.text(this.held[channel]));
+      this.held[channel] = "";
+    }
+  }
+
+  private show(channel: Channel, text: string): void {
+    if (!text) return;
+    this.shown[channel] += text;
+    this.isUnsaved = true;
+    if (!this.pause) this.save();
+    this.job.stream.send({ event: channel, data: { text } });
+  }
+
+  private save(): void {
+    this.pause = undefined;
+    if (!this.isUnsaved) return;
+    this.isUnsaved = false;
+    this.pause = setTimeout(() => this.save(), SAVE_EVERY_MS);
+    const { engine, stream } = this.job;
+    try {
+      const ending = { reply: this.toMessage(true) };
+      engine.library.update(turns).set({ ending }).where(eq(turns.streamId, stream.id)).run();
+    } catch (error) {
+      console.error(`A reply in progress could not be saved. ${toFailure(error).error}`);
+    }
+  }
+}

@@ -1,0 +1,63 @@
+/** Puts a secret's name wherever its value turns up. */
+
+export interface NamedValue {
+  name: string;
+  value: string;
+}
+
+/** Tool calls and their results are JSON text, sometimes of JSON text, and may hold addresses. */
+function spellingsOf(value: string): string[] {
+  const escaped = (text: string) => JSON.stringify(text).slice(1, -1);
+  const ascii = escaped(value).replace(/[\u0080-\uffff]/g, (unit) => {
+    return `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  });
+  return [value, escaped(value), escaped(escaped(value)), ascii, encodeURIComponent(value.toWellFormed())];
+}
+
+const literal = (text: string) => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+
+/** Fields that hold one of a fixed set of words, or an id, rather than anybody's text. */
+const STRUCTURAL = new Set(["role", "type", "kind", "notice", "state", "id", "tool_call_id", "call_id", "child_id"]);
+
+export class Mask {
+  private readonly standIns = new Map<string, string>();
+  private readonly pattern?: RegExp;
+
+  constructor(secrets: NamedValue[]) {
+    for (const { name, value } of secrets) {
+      const standIn = `[secret:${name}]`;
+      // Mapped to itself, so that masking twice changes nothing even where a value is part of a name.
+      for (const spelling of [standIn, ...spellingsOf(value)]) this.standIns.set(spelling, standIn);
+    }
+    const longestFirst = [...this.standIns.keys()].sort((a, b) => b.length - a.length);
+    if (secrets.length > 0) this.pattern = new RegExp(longestFirst.map(literal).join("|"), "g");
+  }
+
+  text(text: string): string {
+    return this.pattern ? text.replace(this.pattern, (found) => this.standIns.get(found) ?? "") : text;
+  }
+
+  /** Every text in plain data, such as messages. */
+  all<T>(data: T): T {
+    if (!this.pattern || data === undefined) return data;
+    return JSON.parse(JSON.stringify(data), (key, value) =>
+      typeof value === "string" && !STRUCTURAL.has(key) ? this.text(value) : value,
+    );
+  }
+
+  finds(data: unknown): boolean {
+    return this.pattern !== undefined && JSON.stringify(this.all(data)) !== JSON.stringify(data);
+  }
+
+  /** For text that is still arriving: what can be shown now, and the end that may yet turn out to be a secret. */
+  split(text: string): [shown: string, held: string] {
+    if (!this.pattern) return [text, ""];
+    const spellings = [...this.standIns.keys()];
+    const mayGrow = (rest: string) => spellings.some((each) => each.length > rest.length && each.startsWith(rest));
+    let end = 0;
+    while (end < text.length && !mayGrow(text.slice(end))) {
+      end += Math.max(1, ...spellings.map((each) => (text.startsWith(each, end) ? each.length : 0)));
+    }
+    return [this.text(text.slice(0, end)), text.slice(end)];
+  }
+}

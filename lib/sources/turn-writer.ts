@@ -1,0 +1,49 @@
+/** The part of a source's writer that a chat needs. Like the rest, it only adds to a draft. */
+import type { Usage } from "@/lib/model/chat";
+import type { Message } from "@/lib/model/message";
+import type { FileChanges } from "./file-changes";
+import type { Overlaid } from "./writer";
+
+export interface ChatTarget extends Overlaid {
+  id: string;
+  /** Such a message stays where the agent stored it, and is copied to no other file. */
+  holdsSecret(message: Message): boolean;
+}
+
+/** A turn from when its prompt is on disk until it has ended. */
+export interface PendingTurn {
+  streamId: string;
+  prompt: Message;
+  /** How many prompts with the same text came before it. One more than that means that it has been stored. */
+  repeats: number;
+}
+
+export interface TurnEnding {
+  /** The model's words. They are left out if the agent has stored them itself. */
+  reply?: Message;
+  notice?: Message;
+  usage?: Usage;
+}
+
+export interface Compaction {
+  /** The messages that the summary stands for, as `history` gave them. */
+  covered: number;
+  summary: string;
+  /** Go on under a new id, rather than in place. */
+  rotate: boolean;
+}
+
+export interface TurnWriter {
+  /** What is stored, up to the prompt of the turn that is running. */
+  history(target: ChatTarget, turn?: PendingTurn): Message[];
+  /** Whether the agent, left to itself, would load exactly the messages that are not compacted. */
+  isAgentInStep(target: ChatTarget): boolean;
+  /** Records the prompt as the pending turn, claiming the session. */
+  begin(files: FileChanges, target: ChatTarget, turn: Omit<PendingTurn, "repeats">): PendingTurn;
+  /** Moves the pending prompt into the transcript, after whatever others have added. It is never stored twice. */
+  storePrompt(files: FileChanges, target: ChatTarget, turn: PendingTurn): void;
+  end(files: FileChanges, target: ChatTarget, turn: PendingTurn, ending: TurnEnding): void;
+  /** Returns the session's newest id. */
+  compact(files: FileChanges, target: ChatTarget, compaction: Compaction): string;
+  setModel(files: FileChanges, target: ChatTarget, model: string): void;
+}
