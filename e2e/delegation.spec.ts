@@ -132,6 +132,7 @@ test("two hundred subagents stay usable", async ({ page, hermes, serve }) => {
   await serve();
   await page.goto("/session/root");
 
+  await expect(taskLink(page, "Failed Check shard 150.")).toBeVisible();
   await page.getByRole("button", { name: "Show all 200" }).click();
   await taskLink(page, "Check shard 199.").click();
   await expect(paneOf(page, "Check shard 199.")).toBeVisible();
@@ -141,14 +142,29 @@ test("two hundred subagents stay usable", async ({ page, hermes, serve }) => {
   await expect(page.getByRole("dialog").getByRole("link").nth(1)).toHaveAccessibleName(/Failed Check shard 150/);
 });
 
-test("a pane shows what its subagent writes", async ({ page, hermes, serve }) => {
-  audit(hermes);
+test("a card and a pane follow a subagent from its start to its end", async ({ page, hermes, serve }) => {
+  const now = Date.now() / 1000;
+  const [call, result] = delegation([GOALS[0]], now - 5, () => "failed");
+  hermes.agentSession("root", "cli", [{ role: "user", content: "Audit it", timestamp: now - 6 }, call]);
   await serve();
-  await page.goto("/session/root?pane=stray");
-  await expect(paneOf(page).getByRole("article")).toHaveCount(2);
+  await page.goto("/session/root");
+  await expect(transcriptOf(page).getByText("No subagent linked")).toBeVisible();
 
-  hermes.append("stray", [{ role: "assistant", content: "One more finding", timestamp: EPOCH + 9_100 }]);
-  await expect(paneOf(page).getByText("One more finding")).toBeInViewport();
+  hermes.agentSession("postgres", "subagent", turns([GOALS[0]], now - 4), { parent_session_id: "root" });
+  await taskLink(page, "Running Audit Postgres").click();
+  await expect(paneOf(page).getByText("Working…")).toBeVisible();
+
+  hermes.append("postgres", [
+    ...chat("step", 40, now - 3),
+    { role: "assistant", content: "No access", timestamp: now + 40 },
+  ]);
+  await expect(paneOf(page).getByText("No access")).toBeInViewport();
+
+  hermes.db.prepare("UPDATE sessions SET ended_at = ? WHERE id = 'postgres'").run(now + 41);
+  hermes.append("root", [result]);
+  await expect(taskLink(page, "Failed Audit Postgres")).toBeVisible();
+  await expect(paneOf(page).getByText("Failed", { exact: true })).toBeVisible();
+  await expect(paneOf(page).getByText("No access")).toBeInViewport();
 });
 
 test("a subagent opens at its own address, and says when its parent is gone", async ({ page, hermes, serve }) => {

@@ -113,6 +113,32 @@ test("find steps through messages that are not on the page", async ({ page, herm
   await expect(page).toHaveURL(/\?at=10$/);
 });
 
+test.describe("on a phone", () => {
+  test.use({ viewport: { width: 390, height: 760 }, hasTouch: true, isMobile: true });
+
+  test("a finger scrolls 100 messages to the first, and the menu has the outline", async ({ page, hermes, serve }) => {
+    hermes.agentSession("long", "cli", chat("line", 100));
+    await serve();
+    await page.goto("/session/long");
+    await expect(messageAt(page, 99)).toBeInViewport();
+
+    const touch = await page.context().newCDPSession(page);
+    const swipe = { x: 200, y: 200, yDistance: 450, speed: 6_000, gestureSourceType: "touch" };
+    await expect(async () => {
+      await touch.send("Input.synthesizeScrollGesture", swipe);
+      expect(await transcriptOf(page).evaluate(({ scrollTop }) => scrollTop)).toBe(0);
+    }).toPass({ intervals: [0] });
+    await expect(messageAt(page, 0)).toBeInViewport();
+
+    await page.getByRole("main").getByRole("button", { name: "Actions for" }).tap();
+    await page.getByRole("menuitem", { name: "Outline" }).tap();
+    const prompt = page.getByRole("option", { name: "line 12" });
+    expect((await prompt.boundingBox()).height).toBeGreaterThanOrEqual(44);
+    await prompt.tap();
+    await expect(messageAt(page, 12)).toBeInViewport();
+  });
+});
+
 test("messages that fail to load say so, and come on a retry", async ({ page, hermes, serve }) => {
   hermes.agentSession("long", "cli", chat("line", 600));
   await serve();

@@ -91,7 +91,7 @@ test("a call is one line, and opens as a command, a diff or a checklist", async 
 
 test("Markdown that is too long or too deep to parse leaves the session readable", async ({ page, hermes, serve }) => {
   const long = Array.from({ length: 400 }, (_, index) => `Paragraph ${index}. ${"word ".repeat(20)}`).join("\n\n");
-  hermes.webSession("web", turns(["Nest", `${">".repeat(5_000)} deep`, "Go on", long]));
+  hermes.webSession("web", turns(["Nest", `${">".repeat(5_000)} deep\n\n${"> ".repeat(1_500)}less so`, "Go on", long]));
   await serve();
   await page.goto("/session/web");
 
@@ -120,8 +120,8 @@ test("Fork here at the 80th of 100 messages takes exactly the first 80", async (
   hermes.webSession("web", chat("line", 100));
   const server = await serve();
   // Only the end, which comes with the page, is ever loaded.
-  await page.route(/session_id=web&msg_from=/, () => {});
-  await page.goto("/session/web?at=79");
+  await page.route(/session_id=web&msg_from=/, (route) => route.abort());
+  await page.goto("/session/web?at=76");
 
   await messageAt(page, 79).hover();
   await messageAt(page, 79).getByRole("button", { name: "Fork here" }).click();
