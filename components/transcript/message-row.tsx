@@ -12,7 +12,8 @@ import { MessageTools } from "./message-tools";
 import { Notice } from "./notice";
 import type { Placed, Row } from "./rows";
 import { LongText } from "./text/long-text";
-import { OrphanResult, ToolExchange } from "./tools/tool-exchange";
+import { ToolCalls } from "./tools/tool-calls";
+import { OrphanResult } from "./tools/tool-exchange";
 
 export const MessageRow = memo(function MessageRow({ row, isTarget }: { row: Row; isTarget?: boolean }) {
   const { session } = useReading();
@@ -101,9 +102,7 @@ function Reply({ row }: { row: Row }) {
       {hasText && <LongText position={position} text={text} as="markdown" className="py-1.5" />}
       {isEmpty && <p className="py-1 text-faint italic">An empty reply</p>}
       <Media message={message} />
-      {exchanges.map((exchange, index) => (
-        <ToolExchange key={index} name={`${position}.${index}`} row={row} exchange={exchange} />
-      ))}
+      <ToolCalls row={row} />
       {message._partial && (
         <p className="flex items-center gap-1.5 py-1 text-warning text-xs">
           <CircleSlash className="size-3.5" /> This reply was cut off.

@@ -45,3 +45,10 @@ describe("toolOutputOf", () => {
     expect(toolOutputOf('{"output": "abc').text).toBe('{"output": "abc');
   });
 });
+
+test("an error is taken out of the tags around it", () => {
+  expect(toolOutputOf("<tool_use_error>Read it first.</tool_use_error>")).toMatchObject({
+    text: "Read it first.",
+    failed: true,
+  });
+});

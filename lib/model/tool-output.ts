@@ -25,6 +25,8 @@ const PREAMBLE =
   /^(?:(?:Script (?:completed|failed)|Chunk ID|Wall time|Process exited|Exit code|Original token count|Total output lines).*\n)+Output:\n?/;
 const EXIT_CODE = /^(?:Exit code:?|Process exited with code) (-?\d+)$/m;
 
+const WRAPPED_ERROR = /^<tool_use_error>([\s\S]*)<\/tool_use_error>\s*$/;
+
 function exitCodeIn(values: unknown): number | undefined {
   if (typeof values !== "object" || values === null || !("exit_code" in values)) return undefined;
   return typeof values.exit_code === "number" ? values.exit_code : undefined;
@@ -44,6 +46,9 @@ function fromJson(values: Record<string, unknown>): ToolOutput {
 }
 
 function fromText(text: string): ToolOutput {
+  const error = WRAPPED_ERROR.exec(text)?.[1];
+  if (error !== undefined) return { text: error, failed: true, fields: [] };
+
   const preamble = PREAMBLE.exec(text)?.[0] ?? "";
   const code = EXIT_CODE.exec(preamble || (/^.*/.exec(text)?.[0] ?? ""))?.[1];
   const exitCode = code === undefined ? undefined : Number(code);

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { toolUseOf } from "./tool-use";
+import { briefSummaryOf, toolUseOf } from "./tool-use";
 
 const use = (name, values) =>
   toolUseOf({ name, arguments: typeof values === "string" ? values : JSON.stringify(values) });
@@ -123,4 +123,11 @@ describe("any other call", () => {
       }),
     );
   });
+});
+
+test("paths inside the workspace are said from there, and commands stay as they were run", () => {
+  const brief = (name, input) => briefSummaryOf(toolUseOf({ name, arguments: JSON.stringify(input) }), "/srv/app");
+  expect(brief("Read", { file_path: "/srv/app/lib/a.ts" })).toBe("lib/a.ts");
+  expect(brief("Read", { file_path: "/srv/apple/a.ts" })).toBe("/srv/apple/a.ts");
+  expect(brief("Bash", { command: "/srv/app/run" })).toBe("/srv/app/run");
 });

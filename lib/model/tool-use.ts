@@ -197,3 +197,13 @@ export function toolUseOf({ name, arguments: text }: ToolCall["function"]): Tool
   const { used, ...use } = found ?? { kind: "other", used: [] };
   return { ...use, summary: headline(subjectOf(use, values), SUMMARY_CHARS), fields: fieldsOf(values, used) };
 }
+
+/** Without the workspace in front of its paths, so that a file's name is not the part that gets cut off. */
+export function briefSummaryOf({ kind, summary }: ToolUse, workspace?: string | null): string {
+  if (kind === "shell" || !workspace) return summary;
+  const isInside = (path: string) => path.startsWith(workspace) && /[\\/]/.test(path.charAt(workspace.length));
+  return summary
+    .split(", ")
+    .map((path) => (isInside(path) ? path.slice(workspace.length + 1) : path))
+    .join(", ");
+}

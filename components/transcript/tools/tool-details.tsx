@@ -25,6 +25,11 @@ interface ToolDetailsProps {
 
 /** An opened call: what was asked, drawn as what it is, and then what came back. */
 export function ToolDetails({ position, use, results }: ToolDetailsProps) {
+  const fields = use && use.fields.length > 0 && (
+    <Part>
+      <Fields position={position} fields={use.fields} />
+    </Part>
+  );
   return (
     <div className="mt-0.5 mb-2 divide-y overflow-hidden rounded-lg border bg-surface empty:hidden">
       {use?.kind === "shell" && (
@@ -38,14 +43,12 @@ export function ToolDetails({ position, use, results }: ToolDetailsProps) {
       {use?.kind === "edit" &&
         use.changes.map((change, index) => <Diff key={index} position={position} change={change} />)}
       {use?.kind === "plan" && <Checklist position={position} steps={use.steps} />}
-      {use && use.fields.length > 0 && (
-        <Part>
-          <Fields position={position} fields={use.fields} />
-        </Part>
-      )}
+      {use?.kind !== "shell" && fields}
       {results.map((result) => (
         <Result key={result.position} {...result} />
       ))}
+      {/* Options such as a time limit would part a command from its output. */}
+      {use?.kind === "shell" && fields}
     </div>
   );
 }

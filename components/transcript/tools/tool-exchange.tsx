@@ -1,16 +1,14 @@
 import clsx from "clsx";
 import { Wrench } from "lucide-react";
 import { useMemo } from "react";
-import { DelegationCard } from "@/components/delegation/delegation-card";
-import { tasksOf } from "@/components/delegation/tasks";
-import { formatCount, formatDuration } from "@/components/ui/format";
+import { formatDuration } from "@/components/ui/format";
 import { lazyModule } from "@/components/ui/lazy-module";
 import { Spinner } from "@/components/ui/loading";
 import { textOf } from "@/lib/model/message";
 import { headline } from "@/lib/model/text";
 import { toolOutputOf } from "@/lib/model/tool-output";
-import { toolUseOf } from "@/lib/model/tool-use";
-import { isHitIn, useFold, useReading } from "../context";
+import { briefSummaryOf, toolUseOf } from "@/lib/model/tool-use";
+import { type Hit, isHitIn, useFold, useReading } from "../context";
 import { FoldLine } from "../fold";
 import type { Exchange, Placed, Row } from "../rows";
 import { iconOf } from "./icons";
@@ -19,30 +17,6 @@ const useDetailsModule = lazyModule(() => import("./tool-details"));
 
 const PREVIEW_CHARS = 160;
 
-interface ToolExchangeProps {
-  /** Tells this call from the others of its transcript. */
-  name: string;
-  row: Row;
-  exchange: Exchange;
-}
-
-/** A call with its result: one line until it is opened, under a card of its tasks if it delegates. */
-export function ToolExchange(props: ToolExchangeProps) {
-  const { session } = useReading();
-  const { name, row, exchange } = props;
-  const tasks = exchange.call.tasks;
-  if (!session || !tasks?.length) return <Call {...props} />;
-  return (
-    <DelegationCard
-      name={name}
-      title={`Delegated ${formatCount(tasks.length, "task")}`}
-      tasks={tasksOf(exchange, row.position, session.children)}
-    >
-      <Call {...props} />
-    </DelegationCard>
-  );
-}
-
 /** The arguments as a search sees them, near enough: an escaped line break ends a word. */
 function searchable(json: string): string {
   return json.replace(/\\(?:u([\da-f]{4})|([nrt])|(.))/gi, (_escape, code, blank, literal) =>
@@ -50,15 +24,27 @@ function searchable(json: string): string {
   );
 }
 
-function Call({ name, row, exchange: { call, results } }: ToolExchangeProps) {
+export function isHitInExchange(hit: Hit | undefined, row: Row, { call, results }: Exchange): boolean {
+  if (hit?.position === row.position) return isHitIn(hit, row.position, [searchable(call.function.arguments)]);
+  return results.some(({ position }) => position === hit?.position);
+}
+
+interface ToolExchangeProps {
+  row: Row;
+  exchange: Exchange;
+  /** What the call is about has been said just above. */
+  isBrief?: boolean;
+}
+
+/** A call with its result: one line until it is opened. */
+export function ToolExchange({ row, exchange, isBrief }: ToolExchangeProps) {
   const { session, hit } = useReading();
+  const { call, results } = exchange;
   const { name: tool, arguments: input } = call.function;
   const use = useMemo(() => toolUseOf({ name: tool, arguments: input }), [tool, input]);
 
-  const holdsHit =
-    results.some(({ position }) => position === hit?.position) ||
-    (hit?.position === row.position && isHitIn(hit, row.position, [searchable(input)]));
-  const [open, toggle] = useFold(`call ${name}`, { holdsHit });
+  const holdsHit = isHitInExchange(hit, row, exchange);
+  const [open, toggle] = useFold(`call ${row.position}.${row.exchanges.indexOf(exchange)}`, { holdsHit });
   const details = useDetailsModule();
 
   const result = results.at(-1)?.message;
@@ -71,8 +57,10 @@ function Call({ name, row, exchange: { call, results } }: ToolExchangeProps) {
   return (
     <>
       <FoldLine icon={iconOf(tool, use)} label={tool} open={open} onToggle={toggle} failed={failed}>
-        {!(session && call.tasks) && (
-          <span className={clsx("truncate", use.kind !== "plan" && "font-mono text-xs")}>{use.summary}</span>
+        {!isBrief && (
+          <span className={clsx("truncate", use.kind !== "plan" && "font-mono text-xs")}>
+            {briefSummaryOf(use, session?.workspace)}
+          </span>
         )}
         <span className="flex-1" />
         {failed && <span className="shrink-0 text-danger text-xs">{exitCode ? `exit ${exitCode}` : "failed"}</span>}
