@@ -1,4 +1,7 @@
-import { Trash2 } from "lucide-react";
+import { FolderOpen, Trash2 } from "lucide-react";
 
 /** The pages that the sidebar and the palette lead to. */
-export const PAGES = [{ href: "/trash", label: "Trash", icon: Trash2 }];
+export const PAGES = [
+  { href: "/trash", label: "Trash", icon: Trash2 },
+  { href: "/sources", label: "Sources", icon: FolderOpen },
+];

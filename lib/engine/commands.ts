@@ -1,6 +1,7 @@
 /** Everything that the engine can be asked to do. Each feature brings its own table. */
 import type { z } from "zod";
 import { chatCommands } from "@/lib/chat/commands";
+import { rootCommands } from "@/lib/roots/commands";
 import { sessionCommands } from "@/lib/sessions/commands";
 import { transferCommands } from "@/lib/transfer/commands";
 import { indexCommands } from "./index-commands";
@@ -10,6 +11,7 @@ export const commands = {
   ...sessionCommands,
   ...chatCommands,
   ...transferCommands,
+  ...rootCommands,
 };
 
 type Commands = typeof commands;

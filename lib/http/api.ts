@@ -5,6 +5,7 @@ import { replyWithFailure } from "./failure";
 import { changeRoutes } from "./routes/changes";
 import { chatRoutes } from "./routes/chat";
 import { readingRoutes } from "./routes/reading";
+import { sourceRoutes } from "./routes/sources";
 import { statusRoutes } from "./routes/status";
 import { transferRoutes } from "./routes/transfer";
 import { trashRoutes } from "./routes/trash";
@@ -17,6 +18,7 @@ export function createApi(services: Services) {
     .route("/", chatRoutes(services))
     .route("/", trashRoutes(services))
     .route("/", transferRoutes(services))
+    .route("/", sourceRoutes(services))
     .notFound((c) => c.json({ error: "No such route.", code: "not_found" }, 404))
     .onError(replyWithFailure);
 }

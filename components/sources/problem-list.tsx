@@ -1,0 +1,31 @@
+import { ChevronRight } from "lucide-react";
+import { formatCount, formatNumber } from "@/components/ui/format";
+import type { Problem } from "@/lib/model/status";
+
+const MOST_OPEN = 3;
+const MOST_SHOWN = 100;
+
+export function ProblemList({ problems }: { problems: Problem[] }) {
+  if (problems.length === 0) return null;
+  return (
+    <details open={problems.length <= MOST_OPEN} className="group mt-2 rounded-md bg-warning/5 text-xs">
+      <summary className="flex min-h-7 touch:min-h-11 cursor-pointer list-none items-center gap-1.5 rounded-md px-2 font-medium text-warning">
+        <ChevronRight className="size-3.5 group-open:rotate-90" />
+        {formatCount(problems.length, "unreadable file")}
+      </summary>
+      <ul className="flex flex-col gap-2 pr-3 pb-2.5 pl-7">
+        {problems.slice(0, MOST_SHOWN).map(({ path, reason }) => (
+          <li key={path + reason} className="wrap-anywhere">
+            <p className="font-mono">{path}</p>
+            <p className="text-muted">{reason}</p>
+          </li>
+        ))}
+        {problems.length > MOST_SHOWN && (
+          <li className="text-muted">
+            And {formatNumber(problems.length - MOST_SHOWN)} more. <code>threadkeep doctor</code> lists them all.
+          </li>
+        )}
+      </ul>
+    </details>
+  );
+}
