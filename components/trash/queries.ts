@@ -12,9 +12,22 @@ function requestFor({ trash_id, session_id }: Erasable) {
   return trash_id ? { trash_id } : { session_id };
 }
 
+/** Every live event asks for the list again, so one that is slow to make rests in proportion before it is remade. */
+const REST = { factor: 4, longestMs: 1_000 };
+let restsUntil = 0;
+
+async function fetchTrash(signal: AbortSignal): Promise<TrashEntry[]> {
+  await new Promise((resolve) => setTimeout(resolve, restsUntil - performance.now()));
+  const start = performance.now();
+  const { entries } = await getJson<{ entries: TrashEntry[] }>("/api/trash", {}, signal);
+  const end = performance.now();
+  restsUntil = end + Math.min((end - start) * REST.factor, REST.longestMs);
+  return entries;
+}
+
 export const trashQuery = queryOptions({
   queryKey: queryKeys.lists("trash"),
-  queryFn: async ({ signal }) => (await getJson<{ entries: TrashEntry[] }>("/api/trash", {}, signal)).entries,
+  queryFn: ({ signal }) => fetchTrash(signal),
 });
 
 /** No copy of the text outlives the preview, so none outlives an erase. */

@@ -46,7 +46,7 @@ describe("toolOutputOf", () => {
   });
 });
 
-test("an error is taken out of the tags around it", () => {
+it("an error is taken out of the tags around it", () => {
   expect(toolOutputOf("<tool_use_error>Read it first.</tool_use_error>")).toMatchObject({
     text: "Read it first.",
     failed: true,

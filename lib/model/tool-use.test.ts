@@ -125,7 +125,7 @@ describe("any other call", () => {
   });
 });
 
-test("paths inside the workspace are said from there, and commands stay as they were run", () => {
+it("paths inside the workspace are said from there, and commands stay as they were run", () => {
   const brief = (name, input) => briefSummaryOf(toolUseOf({ name, arguments: JSON.stringify(input) }), "/srv/app");
   expect(brief("Read", { file_path: "/srv/app/lib/a.ts" })).toBe("lib/a.ts");
   expect(brief("Read", { file_path: "/srv/apple/a.ts" })).toBe("/srv/apple/a.ts");
