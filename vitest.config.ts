@@ -1,3 +1,4 @@
+import { availableParallelism } from "node:os";
 import { fileURLToPath } from "node:url";
 import { defineConfig } from "vitest/config";
 
@@ -5,6 +6,8 @@ export default defineConfig({
   resolve: { alias: { "@": fileURLToPath(new URL(".", import.meta.url)) } },
   test: {
     include: ["{app,bench,components,lib,scripts}/**/*.test.{ts,tsx}"],
+    // The default would leave one of two cores idle.
+    maxWorkers: Math.max(2, availableParallelism() - 1),
     // Generous, because no test asserts on time: this only ends one that hangs.
     testTimeout: 120_000,
     hookTimeout: 120_000,
