@@ -42,6 +42,9 @@ for (const [situation, options] of Object.entries(SITUATIONS)) {
 
       expect((await run("export", session_id, "--format=html", "-o", "audit.html")).code).toBe(0);
       expect(readFileSync(join(home, "audit.html"), "utf8")).toMatch(/<html[\s\S]*two missing indexes/);
+      const [whole, alone] = [await run("export", session_id), await run("export", session_id, "--no-subagents")];
+      expect(alone.stdout).toContain("two missing indexes");
+      expect(alone.stdout.length).toBeLessThan(whole.stdout.length);
     });
 
     test("a pin and a delete outlast a reindex, and restore undoes the delete", async ({ home }) => {
@@ -119,6 +122,13 @@ test("doctor names a damaged file, and fails", async ({ home }) => {
   const sidecar = join(home, ".hermes", "webui", "sessions", "broken.json");
   writeFileSync(sidecar, "{");
   expect(await run("doctor")).toMatchObject({ code: 1, stdout: expect.stringContaining(sidecar) });
+});
+
+test("doctor does not call a library damaged that merely cannot be opened", async ({ home }) => {
+  mkdirSync(join(dataDirOf(home), "library.db"), { recursive: true });
+  const { code, stdout } = await commandLine(home).run("doctor");
+  expect({ code, stdout }).toEqual({ code: 1, stdout: expect.stringContaining("library.db cannot be opened") });
+  expect(stdout).not.toContain("damaged");
 });
 
 test("doctor still reports when the library keeps Threadkeep from starting", async ({ home }) => {

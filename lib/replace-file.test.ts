@@ -1,7 +1,7 @@
 import { chmodSync, lstatSync, readdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { watchingWrites } from "./faults/testing/writes";
+import { diskWithRoomFor, watchingWrites } from "./faults/testing/writes";
 import { replaceFile } from "./replace-file";
 import { scratchFolder } from "./testing/app";
 
@@ -23,12 +23,10 @@ test("a write that is cut short leaves the old text, and no other file", async (
   const folder = scratchFolder();
   const file = join(folder, "file");
   writeFileSync(file, "old");
-  function fillDisk({ tear, fullDiskError }) {
-    tear?.();
-    if (fullDiskError) throw fullDiskError;
-  }
 
-  await expect(watchingWrites(fillDisk, async () => replaceFile(file, "new text"))).rejects.toThrow("ENOSPC");
+  await expect(watchingWrites(diskWithRoomFor(0).write, async () => replaceFile(file, "new text"))).rejects.toThrow(
+    "ENOSPC",
+  );
   expect(readFileSync(file, "utf8")).toBe("old");
   expect(readdirSync(folder)).toEqual(["file"]);
 });

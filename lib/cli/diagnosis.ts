@@ -2,6 +2,7 @@
 import { existsSync, statfsSync, statSync } from "node:fs";
 import { join } from "node:path";
 import Database from "better-sqlite3";
+import { isDamage } from "@/lib/catalog/database";
 import { messageOf } from "@/lib/model/errors";
 import type { SourceStatus } from "@/lib/model/status";
 import { realEngineOptions } from "@/lib/settings/engine-options";
@@ -53,7 +54,8 @@ function damageOf(path: string): string | undefined {
     const verdict = existsSync(path) ? ask(path, "PRAGMA quick_check(1)") : "ok";
     return verdict === "ok" ? undefined : verdict;
   } catch (error) {
-    return messageOf(error);
+    // A file that cannot be opened, as on a full disk, may be sound. Nobody should be told to replace it.
+    return isDamage(error) ? messageOf(error) : undefined;
   }
 }
 

@@ -1,21 +1,7 @@
 import { expect, test } from "vitest";
 import { allOrNothing, shownBy } from "./testing/outcome";
 import { SCENARIOS, stage } from "./testing/scenarios";
-import { type Write, watchingWrites } from "./testing/writes";
-
-/** Has room for a number of writes. The next is cut short, and all after it fail. */
-function diskWithRoomFor(writes: number) {
-  const disk = {
-    filledAt: undefined as string | undefined,
-    write({ name, fullDiskError, tear }: Write) {
-      if (!fullDiskError || writes-- > 0) return;
-      disk.filledAt ??= name;
-      tear?.();
-      throw fullDiskError;
-    },
-  };
-  return disk;
-}
+import { diskWithRoomFor, watchingWrites } from "./testing/writes";
 
 test.for(Object.keys(SCENARIOS))("%s, on a disk that fills at any write, says so and loses nothing", async (name) => {
   const verdictOn = await allOrNothing(SCENARIOS[name]);

@@ -55,6 +55,8 @@ export function openLibrary(dataDir: string, migrations = libraryMigrations()): 
     sqlite = new Database(path);
     sqlite.pragma("journal_mode = WAL");
     sqlite.pragma("synchronous = FULL");
+    // Without it, a sync on macOS stops at the drive's cache.
+    sqlite.pragma("fullfsync = ON");
     sqlite.pragma("secure_delete = ON");
     migrate(sqlite, migrations);
     return drizzle(sqlite);

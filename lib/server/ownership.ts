@@ -10,7 +10,7 @@ import { z } from "zod";
 import { AppError, messageOf, systemCodeOf } from "@/lib/model/errors";
 import { packageRoot } from "@/lib/package-root";
 import { replaceFile } from "@/lib/replace-file";
-import { makePrivateFolder } from "@/lib/settings/data-folder";
+import { checkWritable, makePrivateFolder } from "@/lib/settings/data-folder";
 
 const RETRY_MS = 50;
 const PATIENCE_MS = 30_000;
@@ -70,6 +70,8 @@ function announcedServer(dataDir: string): ServerAddress | undefined {
 /** Waits for an owner that has no address: a server that is starting, or a command that will end. */
 export async function ownOrFind(dataDir: string): Promise<{ ownership: Ownership } | { server: ServerAddress }> {
   makePrivateFolder(dataDir);
+  // With a server to ask, a command can still read on a full disk.
+  if (!announcedServer(dataDir)) checkWritable(dataDir);
   for (let waitedMs = 0; waitedMs < PATIENCE_MS; waitedMs += RETRY_MS) {
     const ownership = tryToOwn(dataDir);
     if (ownership) return { ownership };

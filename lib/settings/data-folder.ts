@@ -1,7 +1,12 @@
-import { chmodSync, mkdirSync } from "node:fs";
+import { chmodSync, existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import envPaths from "env-paths";
+import { AppError, toFailure } from "@/lib/model/errors";
 import { expandHome } from "@/lib/sources/roots";
 import type { Host } from "@/lib/sources/source";
+
+/** What SQLite needs beside the databases to open them at all. */
+const ROOM_TO_START = 128 * 1024;
 
 export function dataFolderOf(host: Host): string {
   const chosen = host.env.THREADKEEP_HOME;
@@ -15,5 +20,18 @@ export function makePrivateFolder(path: string): void {
     chmodSync(path, 0o700);
   } catch {
     // Some file systems have no modes, and a mounted volume may belong to another user. `doctor` reports it.
+  }
+}
+
+/** On a full or read-only disk, SQLite would say only "disk I/O error" or "unable to open database file". */
+export function checkWritable(dataDir: string): void {
+  const probe = join(dataDir, `probe.tmp.${process.pid}`);
+  try {
+    writeFileSync(probe, Buffer.alloc(ROOM_TO_START));
+  } catch (error) {
+    const { code, error: reason } = toFailure(error);
+    throw new AppError(code, `Threadkeep cannot write in its data folder, ${dataDir}. ${reason}`);
+  } finally {
+    if (existsSync(probe)) rmSync(probe);
   }
 }

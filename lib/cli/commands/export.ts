@@ -7,6 +7,8 @@ import { print, remark } from "../output";
 interface Flags extends JsonFlag {
   format: string;
   output?: string;
+  subagents: boolean;
+  mask?: boolean;
 }
 
 export const exportSession = new Command("export")
@@ -14,11 +16,13 @@ export const exportSession = new Command("export")
   .argument("<id>", "the session's id")
   .addOption(new Option("--format <format>", "the kind of file").choices(["md", "html", "json"]).default("md"))
   .addOption(new Option("--json", "the same as --format json").conflicts("format"))
+  .option("--no-subagents", "leave its subagents out")
+  .option("--mask", "mask text that looks like a key")
   .option("-o, --output <file>", "write to this file instead of printing")
-  .action(async (session_id: string, { format, json, output }: Flags) => {
+  .action(async (session_id: string, { format, json, output, subagents, mask }: Flags) => {
     const text = await withIndexedClient(async (client) => {
-      const response = await client.download("/api/session/export", { session_id, format: json ? "json" : format });
-      return response.text();
+      const query = { session_id, format: json ? "json" : format, subagents, mask };
+      return (await client.download("/api/session/export", query)).text();
     });
     if (output) {
       replaceFile(output, text);

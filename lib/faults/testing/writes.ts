@@ -86,3 +86,17 @@ export async function watchingWrites<T>(before: (write: Write) => void, work: ()
     listener = undefined;
   }
 }
+
+/** Has room for a number of writes. The next is cut short, and all after it fail. */
+export function diskWithRoomFor(writes: number) {
+  const disk = {
+    filledAt: undefined as string | undefined,
+    write({ name, fullDiskError, tear }: Write) {
+      if (!fullDiskError || writes-- > 0) return;
+      disk.filledAt ??= name;
+      tear?.();
+      throw fullDiskError;
+    },
+  };
+  return disk;
+}
