@@ -58,6 +58,7 @@ test("cuts are undone in turn, down to the sidecar that the first one made", asy
 
 test.each([
   ["has gained a message", ({ hermes }) => hermes.append("a", chat("newer", 1, EPOCH + 50))],
+  ["was pruned by the agent", ({ hermes }) => hermes.prune("a")],
   ["was cut again", ({ app }) => app.services.run("clear", { session_id: "a" })],
 ])("a piece whose session %s comes back as a fork, and the session is left alone", async (_, moveOn) => {
   const { hermes, app, pieces } = await truncated(4);

@@ -27,10 +27,11 @@ export function draftRestore({ mounts }: Engine, { files, effects }: Draft, entr
 }
 
 /** Leave to put the piece back in place: undefined if its session has moved on, or is gone, deleted or read-only. */
-export function permitInPlace(engine: Engine, entry: TrashRow, { kept }: Piece): Permit<"truncate"> | undefined {
+export function permitInPlace(engine: Engine, entry: TrashRow, piece: Piece): Permit<"truncate"> | undefined {
   try {
     const allowed = permit(engine, "truncate", entry.sessionId);
-    return transcriptOf(engine, allowed).map(digestOf).join() === kept.join() ? allowed : undefined;
+    if (transcriptOf(engine, allowed).map(digestOf).join() !== piece.kept.join()) return undefined;
+    return writerOf(allowed.mount).canUncut(allowed.facts.id, recordOf(engine, entry.id, piece)) ? allowed : undefined;
   } catch (error) {
     if (isAppError(error) && ["not_found", "forbidden", "bad_request"].includes(error.code)) return undefined;
     throw error;

@@ -65,6 +65,8 @@ export interface SessionWriter {
     id: string,
     request: Overlaid & { keepCount: number; stash: string },
   ): (CutRecord & { kept: Message[]; removed: Message[] }) | undefined;
+  /** False once the store has lost something that `uncut` relies on. */
+  canUncut(id: string, record: CutRecord): boolean;
   /** Puts back what a cut removed, in a session that has not moved on since. */
   uncut(files: FileChanges, id: string, record: CutRecord): void;
   /** Lets go of a cut that stays in force: the files that it put aside go back beside the session. */

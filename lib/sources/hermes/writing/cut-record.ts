@@ -18,6 +18,8 @@ const undo = z.object({
   sidecars: z.array(sidecarUndo),
   /** Keys that the cut took over from hermes-webui's watermark. Their messages are no part of its piece. */
   inherited: z.array(z.string()),
+  /** Keys of the removed messages that only the database had. */
+  onlyInRows: z.array(z.string()),
 });
 
 export const undoOf = (record: CutRecord) => undo.parse(record.undo);

@@ -119,9 +119,10 @@ export function cutSession(
 
   // What hermes-webui's watermark hid must stay hidden, now that this one replaces it.
   const inherited = belowWatermark.flatMap((entry) => entry.keys);
+  const onlyInRows = removed.filter(({ rowIds, places }) => rowIds.length > 0 && places.length === 0);
   return {
     keys: [...new Set([watermarkKey(generation), ...inherited, ...removed.flatMap((entry) => entry.keys)])],
-    undo: { sidecars, inherited },
+    undo: { sidecars, inherited, onlyInRows: onlyInRows.flatMap((entry) => entry.keys) },
     stash,
     kept: messagesOf(kept),
     removed: messagesOf(removed),
@@ -144,6 +145,16 @@ function lengthen(file: SidecarFile, { tails, fields }: SidecarUndo, stash: stri
   for (const [key, { before, after }] of Object.entries(fields)) {
     if (file.text(key) === after) file.setText(key, before);
   }
+}
+
+/** Undoing a cut only uncovers the database's rows, so it needs them to be there still. The agent prunes old ones. */
+export function canUncut(session: StoredSession, record: CutRecord): boolean {
+  const { sidecars, onlyInRows } = undoOf(record);
+  const hasSidecar = (id: string) => session.segments.some((segment) => segment.id === id && segment.sidecar);
+  if (sidecars.some(({ id, tails }) => tails.messages?.length && !hasSidecar(id))) return false;
+  const hidden = loadTranscript(session, { cut: new Set(record.keys) }).cutAway;
+  const stored = new Set(hidden.flatMap((entry) => entry.keys));
+  return onlyInRows.every((key) => stored.has(key));
 }
 
 export function uncutSession(files: FileChanges, session: StoredSession, record: CutRecord): void {

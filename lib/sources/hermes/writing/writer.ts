@@ -4,7 +4,7 @@ import type { SessionWriter } from "../../writer";
 import type { HermesHome } from "../home";
 import { isWebuiRunning } from "../web/running";
 import { newFile, newId, tipFile } from "./creating";
-import { cutSession, releaseCut, uncutSession } from "./cutting";
+import { canUncut, cutSession, releaseCut, uncutSession } from "./cutting";
 import { importSession } from "./importing";
 import { purgeCopies } from "./purging";
 import { SidecarFile } from "./sidecar-file";
@@ -46,6 +46,7 @@ export function writerFor(home: HermesHome, host: Host): SessionWriter {
     },
 
     cut: (files, id, request) => cutSession(home, files, home.require(id), request),
+    canUncut: (id, record) => canUncut(home.require(id), record),
     uncut: (files, id, record) => uncutSession(files, home.require(id), record),
     releaseCut,
     trash: (files, id) => trashSession(home, files, home.require(id)),
