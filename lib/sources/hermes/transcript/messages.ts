@@ -16,6 +16,11 @@ function decoded(value: unknown): unknown {
   return typeof value === "string" ? decoded(tryParseJson(value)) : value;
 }
 
+function roleOf(stored: unknown): Role {
+  const name = asText(stored)?.trim().toLowerCase();
+  return ROLES.find((known) => known === name) ?? "system";
+}
+
 function toToolCall(value: unknown): ToolCall[] {
   const call = asFields(value);
   const target = asFields(call?.function) ?? call;
@@ -94,7 +99,7 @@ export function toMessages(fields: Fields): Message[] {
   if (exact) return [exact];
   if (fields.role === "session_meta" || fields.display_kind === "hidden" || metadataOf(fields)?.model_only) return [];
 
-  const role = ROLES.find((known) => known === fields.role) ?? "system";
+  const role = roleOf(fields.role);
   const timestamp = asNumber(fields.timestamp) ?? asNumber(fields._ts);
   const { content, reasoning, calls, results } = contentOf(fields.content);
   if (role === "tool") return [toolResult(fields, content, timestamp)];

@@ -143,6 +143,7 @@ describe("content", () => {
     ["text parts alone", { content: encoded([parts[0], parts[0]]) }, { content: "Which bird?\nWhich bird?" }],
     ["an escaped string", { content: encoded("plain") }, { content: "plain" }],
     ["parts that do not parse", { content: "\0json:[{" }, { content: "\0json:[{" }],
+    ["a role in other letters", { role: " Assistant", content: "Hi" }, { role: "assistant" }],
     ["tags", { content: "use <rules>x</rules>" }, { content: "use <rules>x</rules>" }],
     [
       "attachments",
