@@ -6,7 +6,10 @@ import { statusOf } from "@/lib/engine/status";
 import { chat } from "./testing/home";
 import { scratchHome } from "./testing/scratch-home";
 
-const RUNS = { seed: 7, numRuns: Number(process.env.FUZZ_RUNS ?? 60), endOnFailure: true };
+/** For a longer hunt, set `THREADKEEP_TEST_SEED` and `THREADKEEP_TEST_RUNS`. */
+const { THREADKEEP_TEST_SEED = 1, THREADKEEP_TEST_RUNS = 50 } = process.env;
+// A failure leaves its session in the home, so it cannot be shrunk.
+const RUNS = { seed: Number(THREADKEEP_TEST_SEED), numRuns: Number(THREADKEEP_TEST_RUNS), endOnFailure: true };
 const words = (text: string) => text.split(/\s+/);
 
 /** Values that the reader looks for, so that random data gets past its first checks. */

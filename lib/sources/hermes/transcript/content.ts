@@ -25,7 +25,7 @@ function fromParts(values: unknown[]): Content {
   const calls: Fields[] = [];
   const results: Fields[] = [];
   for (const value of values) {
-    const part = asFields(value) ?? { text: String(value ?? "") };
+    const part = asFields(value) ?? { text: Array.isArray(value) ? JSON.stringify(value) : String(value ?? "") };
     const url = imageUrlOf(part);
     if (url) parts.push({ type: "image_url", image_url: { url } });
     else if (part.type === "tool_use") calls.push(part);

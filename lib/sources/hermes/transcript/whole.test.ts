@@ -144,6 +144,7 @@ describe("content", () => {
     ["an escaped string", { content: encoded("plain") }, { content: "plain" }],
     ["parts that do not parse", { content: "\0json:[{" }, { content: "\0json:[{" }],
     ["a role in other letters", { role: " Assistant", content: "Hi" }, { role: "assistant" }],
+    ["a list among the parts", { content: encoded([[{ toString: 1 }]]) }, { content: '[{"toString":1}]' }],
     ["tags", { content: "use <rules>x</rules>" }, { content: "use <rules>x</rules>" }],
     [
       "attachments",

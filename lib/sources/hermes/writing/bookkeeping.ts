@@ -49,7 +49,7 @@ export function setTombstones(files: FileChanges, folder: WebFolder, ids: string
   if (text === undefined) return;
   const file = new ObjectText(text, 0);
   const before = file.items("ids").map(parseJson);
-  const after = isDeleted ? [...new Set([...before, ...ids])] : before.filter((id) => !ids.includes(String(id)));
+  const after = isDeleted ? [...new Set([...before, ...ids])] : before.filter((id) => !ids.some((own) => own === id));
   if (after.length === before.length) return;
   file.set({ ids: after.sort() });
   if (after.length > 0) files.write(folder.tombstonesPath, file.toString());
