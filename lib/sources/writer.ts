@@ -2,6 +2,7 @@
 import type { Message, RunState } from "@/lib/model/message";
 import type { Fields } from "./fields";
 import type { FileChanges } from "./file-changes";
+import type { TurnWriter } from "./turn-writer";
 
 export interface Marks {
   pinned?: boolean;
@@ -48,6 +49,7 @@ export interface CutRecord {
 
 /** Every method only adds to a draft, so one that throws has changed nothing. */
 export interface SessionWriter {
+  readonly turns: TurnWriter;
   /** A warning, while another program is running that may save over what is written here. */
   rival(): string | undefined;
   /** Returns the new id. Reading the session gives back exactly these messages. */
