@@ -118,7 +118,7 @@ export class Parser {
 
   private output(callId: string | undefined, content: Message["content"]): void {
     this.add({ role: "tool", content, tool_call_id: callId });
-    const namesAgent = typeof content === "string" && content.startsWith('{"agent_id"');
+    const namesAgent = typeof content === "string" && content.includes('"agent_id"');
     if (namesAgent) this.link(callId, asFields(tryParseJson(content))?.agent_id);
   }
 

@@ -1,0 +1,166 @@
+import { mkdirSync, symlinkSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { expectGrowthToReadTheSame } from "../testing/growth";
+import { openSource, scriptOf } from "../testing/reading";
+import { claudeCode } from "./source";
+import { scratchStore } from "./testing/scratch-store";
+import { text, toolUse } from "./testing/session-log";
+
+const usage = (output_tokens: number) => ({ usage: { input_tokens: 3, cache_read_input_tokens: 100, output_tokens } });
+
+test("fragments make one reply wherever they fall, and their tokens count once", async () => {
+  const { log, open } = scratchStore();
+  log.user("Look around");
+  log.fragment("m1", [text("\n\n")], usage(1));
+  log.fragment("m1", [{ type: "thinking", thinking: "Start here.", signature: "opaque" }], usage(2));
+  log.fragment("m1", [text("Looking.")], usage(3));
+  log.fragment("m1", [toolUse("a", "Bash", { command: "ls" })], usage(40)).result("a", "notes.md");
+  log.fragment("m1", [toolUse("b", "Read", {})], usage(20)).result("b", "No such file", "Error", { is_error: true });
+  log.fragment("m2", [text("One file.")], usage(7));
+
+  const session = await open();
+  expect(session).toMatchObject({ input_tokens: 206, output_tokens: 47, model: "test-model" });
+  expect(session.messages).toMatchObject([
+    { role: "user" },
+    { content: "Looking.", reasoning: "Start here.", tool_calls: [{ id: "a" }, { id: "b" }] },
+    { role: "tool", tool_call_id: "a", content: "notes.md" },
+    { role: "tool", tool_call_id: "b", is_error: true },
+    { content: "One file." },
+  ]);
+});
+
+test("fragments that repeat the content so far are not shown twice", async () => {
+  const { log, open } = scratchStore();
+  const call = toolUse("a", "Bash", { command: "ls" });
+  log.fragment("m", [text("Let me")]).fragment("m", [text("Let me look."), call]);
+  log.fragment("m", [text("Let me look."), call]);
+  expect((await open()).messages).toMatchObject([{ content: "Let me look.", tool_calls: [{ id: "a" }] }]);
+});
+
+test("what Claude Code adds is never shown as the user's, nor taken for a title", async () => {
+  const { log, open } = scratchStore();
+  log.user("<local-command-caveat>Do not respond</local-command-caveat>", { isMeta: true });
+  log.user("<command-name>/model</command-name>\n<command-args></command-args>");
+  log.user("<local-command-stdout>Set to large</local-command-stdout>");
+  log.user("Base directory for this skill", { isMeta: true });
+  log.user("<bash-input>pwd</bash-input>").user("<bash-stdout>/srv</bash-stdout><bash-stderr></bash-stderr>");
+  log.user([
+    text("<ide_opened_file>a.ts is open</ide_opened_file>"),
+    text("<system-reminder>Hush</system-reminder>Fix it"),
+  ]);
+  log.chain("attachment", { attachment: { type: "skill_listing", content: "All skills" } });
+  log.chain("attachment", { attachment: { type: "queued_command", prompt: "what is <system-reminder> for?" } });
+  log.line({ type: "last-prompt", lastPrompt: "Fix it" }).user([text("[Request interrupted by user]")]);
+
+  const session = await open();
+  expect(session.title).toBe("Fix it");
+  expect(scriptOf(session.messages)).toEqual([
+    "user: /model",
+    "shell: Set to large",
+    "injected: Base directory for this skill",
+    "shell: $ pwd",
+    "shell: /srv",
+    "injected: a.ts is open",
+    "injected: Hush",
+    "user: Fix it",
+    "user: what is <system-reminder> for?",
+    "event: [Request interrupted by user]",
+  ]);
+});
+
+test("images are kept, in prompts and in results, and other encoded data is only named", async () => {
+  const { log, open } = scratchStore();
+  const image = { type: "image", source: { type: "base64", media_type: "image/gif", data: "R0lG" } };
+  const shown = { type: "image_url", image_url: { url: "data:image/gif;base64,R0lG" } };
+  log.user([text("See"), image]).result("a", [image]);
+  log.user([{ type: "document", source: { media_type: "application/pdf", data: "JVBER" } }]);
+  expect((await open()).messages.map((message) => message.content)).toEqual([
+    [text("See"), shown],
+    [shown],
+    "[document]",
+  ]);
+});
+
+test("a compaction leaves the earlier messages, a divider and a summary", async () => {
+  const { log, open } = scratchStore();
+  log.user("Before").answer("Yes").chain("system", { subtype: "compact_boundary", parentUuid: null });
+  log.user("So far: yes", { isCompactSummary: true }).user("After");
+  const { messages } = await open();
+  expect(scriptOf(messages)).toEqual(["user: Before", "assistant: Yes", "summary: So far: yes", "user: After"]);
+  expect(messages.map(({ compacted, divider }) => compacted ?? divider?.kind)).toEqual([
+    true,
+    true,
+    "compaction",
+    undefined,
+  ]);
+});
+
+test("a rewind keeps both branches, and says where the later one starts", async () => {
+  const { log, open } = scratchStore();
+  const { tip } = log.user("Pick a colour").answer("Red");
+  log.user("Darker").answer("Maroon").user("Lighter", { parentUuid: tip });
+  expect((await open()).messages[4]?.divider).toEqual({ kind: "reset", text: expect.stringContaining("2 messages") });
+});
+
+test("an error made locally is no reply of the model", async () => {
+  const { log, open } = scratchStore();
+  log.user("Hello").fragment("e", [text("API Error: 529")], { model: "<synthetic>" }, { isApiErrorMessage: true });
+  const session = await open();
+  expect(scriptOf(session.messages)).toEqual(["user: Hello", "error: API Error: 529"]);
+  expect(session).toMatchObject({ model: null, output_tokens: null });
+});
+
+test("an unknown or damaged line leaves a mark, and bookkeeping leaves none", async () => {
+  const { log, open } = scratchStore();
+  log.line({ type: "file-history-snapshot" }).user("One").chain("hologram", {}).user("Two");
+  log.raw('{"type":"user","mess\n').user("Three").chain("assistant", { message: 7 }).user("Four");
+  const marks = (await open()).messages.map((message) => message.divider?.text);
+  expect(marks).toEqual([
+    undefined,
+    ...["hologram", "damaged", "damaged"].map((word) => expect.stringContaining(word)),
+  ]);
+});
+
+test("saved output is read from the session's own folder, and from nowhere else", async () => {
+  const { home, log, open } = scratchStore();
+  const [folder, secret] = [join(log.folder, "tool-results"), join(home, "secret.txt")];
+  mkdirSync(folder, { recursive: true });
+  writeFileSync(join(folder, "a.txt"), "All of it");
+  writeFileSync(secret, "Private");
+  symlinkSync(secret, join(folder, "link.txt"));
+  log.result("a", "Too long. Full output saved to: C:\\moved\\tool-results\\a.txt\nPreview");
+  for (const persistedOutputPath of [secret, "link.txt", "../../../../../secret.txt", ".."]) {
+    log.result("b", "Preview", { persistedOutputPath });
+  }
+  expect((await open()).messages.map((message) => message.content)).toEqual(["All of it", ...Array(4).fill("Preview")]);
+});
+
+test("a fork's copied lines are inherited, and their tokens are not its own", async () => {
+  const { log, open } = scratchStore();
+  const copied = { forkedFrom: { sessionId: "origin" } };
+  log.user("Old", copied).fragment("m1", [text("Copied")], usage(50), copied);
+  log.user("New").fragment("m2", [text("Own")], usage(4));
+  const session = await open();
+  expect(session).toMatchObject({ relation: "branch", parent_session_id: "claude-code:origin", output_tokens: 4 });
+  expect(session.messages.map((message) => message.inherited)).toEqual([true, true, undefined, undefined]);
+});
+
+test("a file reads the same however it grew", () => {
+  const { root, log } = scratchStore();
+  log.line({ type: "summary", summary: "Rounds", leafUuid: "leaf" }).user("Start", { uuid: "leaf" });
+  for (const round of ["a", "b", "c"]) {
+    log.user(`Round ${round} é😀`).fragment(round, [toolUse(`1${round}`, "Agent", { prompt: "Go" })], usage(1));
+    log.chain("progress", { parentToolUseID: `1${round}`, data: { agentId: round } });
+    log.result(`1${round}`, "Launched", { isAsync: true, agentId: round }).fragment(`x${round}`, [text("Aside")]);
+    log
+      .fragment(round, [toolUse(`2${round}`, "Bash", {})], usage(9))
+      .raw("garbage\n")
+      .result(`2${round}`, "ok");
+    log
+      .answer("Done")
+      .user(`<task-notification><task-id>${round}</task-id><status>failed</status></task-notification>`);
+    if (round === "b") log.chain("system", { subtype: "compact_boundary" }).user("Summary", { isCompactSummary: true });
+  }
+  expectGrowthToReadTheSame(openSource(claudeCode, root), log.options.sessionId, log.path);
+});
