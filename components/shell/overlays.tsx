@@ -2,6 +2,7 @@ import { createContext, type ReactNode, use, useState } from "react";
 import { PaletteDialog } from "@/components/search/palette-dialog";
 import { lazyModule } from "@/components/ui/lazy-module";
 import { useShortcut } from "@/components/ui/shortcut";
+import { undoLatest } from "@/components/ui/toast";
 import { APP_SHORTCUTS } from "./shortcuts";
 
 const useShortcutsModule = lazyModule(() => import("./shortcuts-dialog"));
@@ -20,6 +21,7 @@ export function Overlays({ children }: { children: ReactNode }) {
   const ShortcutsDialog = useShortcutsModule(overlay === "shortcuts")?.ShortcutsDialog;
   const close = () => setOverlay(undefined);
   useShortcut(APP_SHORTCUTS.palette, () => setOverlay("palette"));
+  useShortcut(APP_SHORTCUTS.undo, undoLatest);
   useShortcut(APP_SHORTCUTS.help, () => setOverlay("shortcuts"));
 
   return (

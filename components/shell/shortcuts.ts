@@ -4,6 +4,7 @@ export const APP_SHORTCUTS = {
   palette: { keys: ["mod+k"], label: "Search and commands" },
   next: { keys: ["j"], label: "Open the next session" },
   previous: { keys: ["k"], label: "Open the previous session" },
+  undo: { keys: ["z"], label: "Undo, while it is offered" },
   help: { keys: ["?"], label: "Show the shortcuts" },
 } satisfies Record<string, Shortcut>;
 

@@ -12,6 +12,11 @@ export function toast(content: Toast): void {
   void import("./toaster").then(({ showToast }) => showToast(content));
 }
 
+/** Does what the newest "Undo" button on the screen does. */
+export function undoLatest(): void {
+  void import("./toaster").then(({ pressLatest }) => pressLatest("Undo"));
+}
+
 export function toastFailure(title: string, error: unknown): void {
   toast({ title, description: messageOf(error), failed: true });
 }

@@ -29,7 +29,25 @@ flushSync(() => {
   );
 });
 
+/** The action of each toast on the screen, oldest first. */
+const offers = new Map<string | number, Toast["action"]>();
+
 export function showToast({ title, description, failed, action }: Toast): void {
-  const show = failed ? toast.error : toast;
-  show(title, { description, action, duration: failed || action ? DECIDE_MS : GLANCE_MS });
+  const withdraw = () => offers.delete(id);
+  const id: string | number = (failed ? toast.error : toast)(title, {
+    description,
+    action: action && { label: action.label, onClick: () => withdraw() && action.onClick() },
+    duration: failed || action ? DECIDE_MS : GLANCE_MS,
+    onDismiss: withdraw,
+    onAutoClose: withdraw,
+  });
+  offers.set(id, action);
+}
+
+export function pressLatest(label: string): void {
+  const [id, action] = [...offers].findLast(([, offer]) => offer?.label === label) ?? [];
+  if (id === undefined) return;
+  offers.delete(id);
+  toast.dismiss(id);
+  action?.onClick();
 }

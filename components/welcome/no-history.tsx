@@ -27,7 +27,10 @@ export function NoHistory({ sources }: { sources: SourceStatus[] }) {
           <code>{DEMO_COMMAND}</code>
           <CopyButton text={DEMO_COMMAND} label="Copy the command" />
         </div>
-        <p className="mt-2 text-muted">It serves a generated history from a temporary folder.</p>
+        <p className="mt-2 text-muted">
+          Stop this server and run that, or <code className="text-ink text-xs">threadkeep --demo</code> if you installed
+          the command. It serves a generated history from a temporary folder.
+        </p>
       </PageSection>
 
       <PageSection title="Where Threadkeep looked">
