@@ -2,7 +2,7 @@
 
 import { useQuery } from "@tanstack/react-query";
 import { SearchX } from "lucide-react";
-import { usePathname, useRouter } from "next/navigation";
+import { usePathname } from "next/navigation";
 import { useEffect } from "react";
 import { sessionIdOf } from "@/components/api/paths";
 import { sessionFactsQuery } from "@/components/api/session-queries";
@@ -13,13 +13,13 @@ import { Link } from "@/components/ui/link";
 /** Gives way to the session as soon as there is one: restored, or found by an index that was still running. */
 export function SessionNotFound() {
   const id = sessionIdOf(usePathname()) ?? "";
-  const router = useRouter();
   const { isSuccess, isFetchedAfterMount } = useQuery({ ...sessionFactsQuery(id), refetchOnMount: "always" });
   const exists = isSuccess && isFetchedAfterMount;
 
   useEffect(() => {
-    if (exists) router.refresh();
-  }, [exists, router]);
+    // Next leaves a not-found page only for another path, so `router.refresh()` would not do.
+    if (exists) location.reload();
+  }, [exists]);
 
   return (
     <EmptyState
