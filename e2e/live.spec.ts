@@ -1,0 +1,96 @@
+import { now } from "@/lib/model/time";
+import { chat, turns } from "@/lib/sources/hermes/testing/home";
+import { chooseForRow, rowOf, rowsOf, visit } from "./support/shell";
+import { expect } from "./support/test";
+import { test } from "./support/transcript";
+
+test("what an agent writes and removes shows in the sidebar and in search, with no reload", async ({
+  page,
+  hermes,
+  serve,
+}) => {
+  hermes.agentSession("old", "cli", chat("line"), { title: "Old" });
+  await serve();
+  await visit(page, "/search?q=platypus");
+  await expect(page.getByText("No session has these words")).toBeVisible();
+  const results = page.getByRole("list", { name: "Results" }).getByRole("link");
+  const running = rowOf(page, "New").getByRole("img", { name: "Running" });
+
+  hermes.agentSession("new", "cli", turns(["Name an animal"], now()), { title: "New" });
+  await expect(rowsOf(page)).toHaveText([/New/, /Old/]);
+  await expect(running).toBeVisible();
+
+  hermes.append("new", [{ role: "assistant", content: "The platypus", timestamp: now() }]);
+  await expect(results).toHaveText([/The platypus/]);
+  await expect(running).toHaveCount(0);
+
+  hermes.db.exec("UPDATE sessions SET title = 'Renamed' WHERE id = 'old'");
+  hermes.prune("new");
+  await expect(rowsOf(page)).toHaveText([/Renamed/]);
+  await expect(results).toHaveCount(0);
+});
+
+test("a tab has one event stream, none while it is hidden, and catches up afterwards", async ({
+  page,
+  hermes,
+  serve,
+}) => {
+  hermes.agentSession("old", "cli", chat("line"), { title: "Old" });
+  const server = await serve();
+  const streams = new Set();
+  page.on("request", (request) => request.url().endsWith("/api/events") && streams.add(request));
+  for (const event of ["requestfailed", "requestfinished"]) page.on(event, (request) => streams.delete(request));
+  // A headless tab is never hidden.
+  const setHidden = (value) =>
+    page.evaluate((value) => {
+      Object.defineProperty(document, "hidden", { value, configurable: true });
+      document.dispatchEvent(new Event("visibilitychange"));
+    }, value);
+
+  await visit(page, "/");
+  await rowOf(page, "Old").click();
+  await expect(page).toHaveURL("/session/old");
+  expect(streams.size).toBe(1);
+
+  await setHidden(true);
+  await expect.poll(() => streams.size).toBe(0);
+  hermes.agentSession("missed", "cli", chat("line", 2, now()), { title: "Missed" });
+  await expect.poll(async () => (await server.get("/api/sessions")).body.total).toBe(2);
+  await setHidden(false);
+  await expect(rowsOf(page)).toHaveText([/Missed/, /Old/]);
+  expect(streams.size).toBe(1);
+});
+
+test("a page says when the server is gone, and carries on when it is back", async ({ page, hermes, serve }) => {
+  hermes.agentSession("old", "cli", chat("line"), { title: "Old" });
+  const server = await serve();
+  const notices = page.getByRole("region", { name: "Notices" });
+  // The code that is fetched after the first paint is lost with the server.
+  const firstDownload = (await server.get("/")).body;
+  await page.route(
+    ({ pathname }) => pathname.endsWith(".js") && !firstDownload.includes(pathname),
+    (route) => route.abort(),
+  );
+  await visit(page, "/");
+
+  await server.stop();
+  await expect(notices).toContainText("not answering");
+  hermes.agentSession("meanwhile", "cli", chat("line", 2, now()), { title: "Meanwhile" });
+  await page.unrouteAll();
+  await server.start();
+  await expect(rowsOf(page)).toHaveText([/Meanwhile/, /Old/]);
+  await expect(notices).toBeEmpty();
+  await chooseForRow(page, "Old", "Pin");
+  await expect(rowsOf(page)).toHaveText([/Old/, /Meanwhile/]);
+});
+
+test("a file that cannot be read is named, and the rest is listed", async ({ page, hermes, serve }) => {
+  hermes.webSession("whole", chat("line"), { title: "Whole" });
+  hermes.write("torn.json", '{"session_id": "torn", "title": "To');
+  await serve();
+  await visit(page, "/");
+
+  await expect(rowOf(page, "Whole")).toBeVisible();
+  await page.getByRole("button", { name: "1 file could not be read" }).click();
+  await expect(page.getByRole("dialog")).toContainText("torn.json");
+});
