@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { Prose, type Turn } from "./prose";
 
 const START_MS = 1_780_000_000_000;
+const ON_EVERY_LINE = { isSidechain: false, userType: "external", version: "2.1.150", gitBranch: "main" };
 
 function entriesOf({ prompt, command, output, answer }: Turn) {
   const callId = `toolu_${randomUUID()}`;
@@ -42,7 +43,7 @@ export function writeJsonlHome(root: string, count: number): number {
     for (const [position, entry] of prose.turns().flatMap(entriesOf).entries()) {
       const uuid = randomUUID();
       const timestamp = new Date(START_MS + number * 300_000 + position * 500).toISOString();
-      text += `${JSON.stringify({ parentUuid, isSidechain: false, cwd, sessionId, ...entry, uuid, timestamp })}\n`;
+      text += `${JSON.stringify({ parentUuid, ...ON_EVERY_LINE, cwd, sessionId, ...entry, uuid, timestamp })}\n`;
       parentUuid = uuid;
     }
     const folder = join(root, "projects", cwd.replaceAll("/", "-"));

@@ -5,6 +5,8 @@ import { join } from "node:path";
 import type { EngineOptions } from "@/lib/engine/engine";
 import { now } from "@/lib/model/time";
 import type { Host } from "@/lib/sources/source";
+import { writeClaudeCodeHome } from "./claude-code-home";
+import { writeCodexHome } from "./codex-home";
 import { writeHermesHome } from "./hermes-home";
 import { writeOpenClawHome } from "./openclaw-home";
 import { writeOpenHandsHome } from "./openhands-home";
@@ -19,7 +21,12 @@ import { scheduled } from "./stories/scheduled";
 const STORIES = [billingAudit, checkoutLatency, ...everydayCode, ...operations, ...research, ...offDuty, ...scheduled];
 
 /** Each writes one more agent's history into its usual place under `home`. `now` is in Unix seconds. */
-const OTHER_AGENTS: ((home: string, now: number) => void)[] = [writeOpenClawHome, writeOpenHandsHome];
+const OTHER_AGENTS: ((home: string, now: number) => void)[] = [
+  writeOpenClawHome,
+  writeOpenHandsHome,
+  writeClaudeCodeHome,
+  writeCodexHome,
+];
 
 /** The demo can chat with the user's model, but no variable may lead it to their history. */
 const KEPT_VARIABLES = /^THREADKEEP_(PROVIDER_|MODEL$)/;
