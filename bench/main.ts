@@ -4,6 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { Command, InvalidArgumentError } from "commander";
 import { packageRoot } from "@/lib/package-root";
+import { browserFigures } from "./browser-figures";
 import { type Figures, table } from "./figures";
 import { HermesHome } from "./hermes-home";
 import { httpFigures, idleCpuPercent } from "./http-figures";
@@ -43,6 +44,7 @@ function measureThreadkeep(count: number): Promise<Figures> {
       ...(await httpFigures(server, home, count)),
       ...(await liveFigures(server, home)),
       "Idle, % of a core": await idleCpuPercent(server),
+      ...(await browserFigures(server)),
     }));
     const secondStart = await Server.run(THREADKEEP, folder, (server) => server.secondsUntilIndexed());
     return {
