@@ -1,9 +1,10 @@
 /** What only the user can supply. Every change here needs a migration that keeps all of it. */
-import { index, integer, primaryKey, real, sqliteTable, text } from "drizzle-orm/sqlite-core";
+import { index, integer, primaryKey, real, sqliteTable, text, uniqueIndex } from "drizzle-orm/sqlite-core";
 import type { Measure } from "@/lib/chat/compaction/plan";
 import type { Effect } from "@/lib/library/effects";
 import type { FileStep } from "@/lib/library/file-steps";
 import type { Message } from "@/lib/model/message";
+import type { Findings, SessionFacts } from "@/lib/sources/source";
 import type { TurnEnding } from "@/lib/sources/turn-writer";
 import type { ErasePlan } from "@/lib/sources/writer";
 
@@ -91,3 +92,60 @@ export const turns = sqliteTable("turns", {
   /** The reply so far. */
   ending: text("ending", { mode: "json" }).$type<TurnEnding>(),
 });
+
+/** A copy of a session, for when its agent drops it. `lib/keeping` makes and serves them. */
+export const keptCopies = sqliteTable(
+  "kept_copies",
+  {
+    id: integer("id").primaryKey(),
+    /** The session's newest id. */
+    sessionId: text("session_id").notNull().unique(),
+    source: text("source").notNull(),
+    /** Set for a subagent. */
+    parentId: text("parent_id"),
+    /** Of the original as it was copied. Null while the copy is being changed. */
+    fingerprint: text("fingerprint"),
+    prunedCount: integer("pruned_count").notNull().default(0),
+    cutStamp: text("cut_stamp").notNull(),
+    /** Names the secrets that are masked in it. */
+    maskStamp: text("mask_stamp").notNull(),
+    checkpoint: text("checkpoint"),
+    facts: text("facts", { mode: "json" }).$type<SessionFacts>().notNull(),
+    findings: text("findings", { mode: "json" }).$type<Findings>().notNull(),
+  },
+  (table) => [index("kept_copies_by_parent").on(table.parentId)],
+);
+
+/** Every id that a kept session has had, in the order that it had them. */
+export const keptIds = sqliteTable(
+  "kept_ids",
+  { id: integer("id").primaryKey(), sessionId: text("session_id").notNull(), copyId: integer("copy_id").notNull() },
+  (table) => [
+    uniqueIndex("kept_ids_by_session").on(table.sessionId, table.copyId),
+    index("kept_ids_by_copy").on(table.copyId),
+  ],
+);
+
+/**
+ * `live`: the agent still has it. `pruned`: gone from the older part of a session, where the copy fills it in.
+ * `withdrawn`: undone or lost; shown only once the copy is all there is.
+ */
+export type KeptStanding = "live" | "pruned" | "withdrawn";
+
+export const keptMessages = sqliteTable(
+  "kept_messages",
+  {
+    /** Never reused, because a cut can name it. */
+    id: integer("id").primaryKey({ autoIncrement: true }),
+    copyId: integer("copy_id").notNull(),
+    /** Gives the order. There may be gaps. */
+    position: integer("position").notNull(),
+    standing: text("standing").$type<KeptStanding>().notNull(),
+    /** Digests of what it says and when, and of all of `body`. */
+    key: text("key").notNull(),
+    stamp: text("stamp").notNull(),
+    /** A `Message` as JSON. */
+    body: text("body").notNull(),
+  },
+  (table) => [index("kept_messages_in_order").on(table.copyId, table.position)],
+);

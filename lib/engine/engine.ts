@@ -5,10 +5,12 @@ import { z } from "zod";
 import { type Catalog, isDamage, openCatalog } from "@/lib/catalog/database";
 import { Indexer } from "@/lib/catalog/indexing/indexer";
 import { Chats } from "@/lib/chat/chats";
+import { Keeper } from "@/lib/keeping/keeper";
 import { type Library, openLibrary } from "@/lib/library/database";
 import { Overlays } from "@/lib/library/overlay";
 import { Vault } from "@/lib/library/vault";
 import { toFailure } from "@/lib/model/errors";
+import type { Message } from "@/lib/model/message";
 import type { LiveEvent } from "@/lib/model/status";
 import { startUpkeep } from "@/lib/sessions/upkeep";
 import { readConfig } from "@/lib/settings/config-file";
@@ -38,12 +40,15 @@ export class Engine {
   readonly catalog: Catalog;
   readonly vault: Vault;
   readonly overlays: Overlays;
+  readonly keeper: Keeper;
   readonly chats: Chats = new Chats(this);
   /** For features that follow the catalog in the background, or have something to end. */
   readonly events = new EventEmitter<{
     sessions: [changed: string[], removed: string[]];
     /** Whatever else is kept about these sessions must go now. It can come twice for one erase. */
     erased: [ids: string[]];
+    /** The same for the messages of one piece. `ids` are those of its session. */
+    "erased-piece": [ids: string[], removed: Message[]];
     close: [];
   }>();
   /** Shown on every page, by topic, until the topic is deleted. */
@@ -61,11 +66,12 @@ export class Engine {
     private readonly kinds = SOURCE_KINDS,
   ) {
     mkdirSync(options.dataDir, { recursive: true, mode: 0o700 });
-    this.mounts = this.openMounts();
     this.library = openLibrary(options.dataDir);
     this.catalog = openCatalog(options.dataDir);
     this.vault = new Vault(this.library, options.dataDir, options.host.env.THREADKEEP_SECRET_KEY);
     this.overlays = new Overlays(this.library, this.vault);
+    this.keeper = new Keeper(this);
+    this.mounts = this.openMounts();
     this.indexer = this.createIndexer();
   }
 
@@ -74,6 +80,7 @@ export class Engine {
     startUpkeep(this);
     this.chats.start();
     this.indexer.start();
+    this.keeper.survey();
     this.announceStatus();
   }
 
@@ -98,6 +105,7 @@ export class Engine {
 
   close(): void {
     this.events.emit("close");
+    this.keeper.close();
     clearTimeout(this.statusTimer);
     this.indexer.stop();
     this.mounts.close();
@@ -108,7 +116,9 @@ export class Engine {
   private openMounts(): Mounts {
     const { dataDir, host, roots } = this.options;
     const settings = [...readConfig(dataDir, sourcesConfig).sources, ...roots];
-    return new Mounts(resolveRoots(this.kinds, host, settings), host, dataDir);
+    return new Mounts(resolveRoots(this.kinds, host, settings), host, dataDir, (root, source) =>
+      this.keeper.back(root.name, source),
+    );
   }
 
   private createIndexer(): Indexer {

@@ -5,8 +5,11 @@ import { command } from "./command";
 export const indexCommands = {
   /** Indexes one session ahead of its turn. */
   sync: command(sessionRequest, ({ indexer }, { session_id }) => void indexer.sync(session_id)),
-  /** Looks at every source now, and answers when the catalog is up to date. */
-  syncAll: command(z.object({}), ({ indexer }) => indexer.syncAll()),
+  /** Looks at every source now, and answers when the catalog and the kept copies are up to date. */
+  syncAll: command(z.object({}), ({ indexer, keeper }) => {
+    indexer.syncAll();
+    if (keeper.settle()) indexer.syncAll();
+  }),
   /** A page may be showing this session, so edits to it are looked for at once. */
   watch: command(sessionRequest, ({ indexer }, { session_id }) => indexer.sweep.opened(session_id)),
 };

@@ -27,7 +27,7 @@ export interface Draft {
  * For a commit that a power cut may lose: it is then made again, or was never needed. A sync costs as much as all
  * the rest of a pin.
  */
-function withoutSync<T>(library: Library, work: () => T): T {
+export function withoutSync<T>(library: Library, work: () => T): T {
   library.$client.pragma("synchronous = NORMAL");
   try {
     return work();

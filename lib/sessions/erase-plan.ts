@@ -91,7 +91,7 @@ export function planErase(engine: Engine, request: TrashRequest): Erasure {
     subagent_count: subagents.size,
     message_count: plan.messageCount,
     files: [...plan.files, ...pieceFiles],
-    kept_by: located && plan.source === null ? located.mount.root.kind.agent : null,
+    kept_by: located && !located.facts.kept && plan.source === null ? located.mount.root.kind.agent : null,
   };
   return { entry, isInTrash: stored !== undefined, plan, summary };
 }

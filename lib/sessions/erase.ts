@@ -56,6 +56,7 @@ function dropPiece(engine: Engine, { entry }: Erasure): string[] {
     const request = { removed, cut: engine.overlays.cutKeys(idsOf(located.facts)), stash: stashOf(engine, entry.id) };
     change(engine.library, ({ files }) => located.mount.source.writer?.purge(files, located.facts.id, request));
   }
+  engine.events.emit("erased-piece", located ? idsOf(located.facts) : [entry.sessionId], removed ?? []);
   for (const path of filesOfPiece(engine, entry.id)) rmSync(path, { force: true });
   return [entry.sessionId];
 }

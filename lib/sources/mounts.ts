@@ -18,13 +18,14 @@ export class Mounts {
   readonly roots: readonly Root[];
   readonly all: readonly Mount[];
 
-  constructor(roots: readonly Root[], host: Host, dataDir: string) {
+  /** `wrap` is given each source under its final ids, and returns what is mounted in its place. */
+  constructor(roots: readonly Root[], host: Host, dataDir: string, wrap: (root: Root, source: Source) => Source) {
     this.roots = roots;
     this.all = roots
       .filter((root) => root.enabled)
       .map((root) => {
         const source = root.kind.open({ path: root.path, added: !root.primary, host, dataDir });
-        return { root, source: root.primary ? source : prefixed(root.name, source) };
+        return { root, source: wrap(root, root.primary ? source : prefixed(root.name, source)) };
       });
   }
 

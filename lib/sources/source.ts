@@ -54,6 +54,8 @@ export interface SessionFacts extends Sighting {
   resumeCommand?: string;
   /** It has a file that the source's writer maintains; its pin, archive and title live there. */
   claimed?: boolean;
+  /** The agent has dropped it, and this is its kept copy. No source sets this. */
+  kept?: true;
   /** Another program deleted it, and these are the remains. */
   deleted?: boolean;
   /** Why one of the stores that hold it could not be read. It is shown, but not cut, continued or deleted. */

@@ -102,7 +102,7 @@ export interface SessionEraser {
    */
   plan(id: string): ErasePlan | undefined;
   /** As `plan`, for what one cut removed. `cut` is all that is cut from the session. */
-  planCut?(id: string, record: CutRecord, cut: ReadonlySet<string>): ErasePlan;
+  planCut?(id: string, record: CutRecord, cut: ReadonlySet<string>): ErasePlan | undefined;
   /**
    * Loads no transcript. Safe to repeat with the same plan after a crash. If it throws, the entry can still be
    * restored, unless a fingerprint has changed or `noteLoss` was called.

@@ -21,6 +21,41 @@ CREATE TABLE `journal` (
 	`pending` text
 );
 --> statement-breakpoint
+CREATE TABLE `kept_copies` (
+	`id` integer PRIMARY KEY NOT NULL,
+	`session_id` text NOT NULL,
+	`source` text NOT NULL,
+	`parent_id` text,
+	`fingerprint` text,
+	`pruned_count` integer DEFAULT 0 NOT NULL,
+	`cut_stamp` text NOT NULL,
+	`mask_stamp` text NOT NULL,
+	`checkpoint` text,
+	`facts` text NOT NULL,
+	`findings` text NOT NULL
+);
+--> statement-breakpoint
+CREATE UNIQUE INDEX `kept_copies_session_id_unique` ON `kept_copies` (`session_id`);--> statement-breakpoint
+CREATE INDEX `kept_copies_by_parent` ON `kept_copies` (`parent_id`);--> statement-breakpoint
+CREATE TABLE `kept_ids` (
+	`id` integer PRIMARY KEY NOT NULL,
+	`session_id` text NOT NULL,
+	`copy_id` integer NOT NULL
+);
+--> statement-breakpoint
+CREATE UNIQUE INDEX `kept_ids_by_session` ON `kept_ids` (`session_id`,`copy_id`);--> statement-breakpoint
+CREATE INDEX `kept_ids_by_copy` ON `kept_ids` (`copy_id`);--> statement-breakpoint
+CREATE TABLE `kept_messages` (
+	`id` integer PRIMARY KEY AUTOINCREMENT NOT NULL,
+	`copy_id` integer NOT NULL,
+	`position` integer NOT NULL,
+	`standing` text NOT NULL,
+	`key` text NOT NULL,
+	`stamp` text NOT NULL,
+	`body` text NOT NULL
+);
+--> statement-breakpoint
+CREATE INDEX `kept_messages_in_order` ON `kept_messages` (`copy_id`,`position`);--> statement-breakpoint
 CREATE TABLE `marks` (
 	`session_id` text PRIMARY KEY NOT NULL,
 	`pinned` integer,
