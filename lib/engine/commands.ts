@@ -1,6 +1,8 @@
 /** Everything that the engine can be asked to do. Each feature brings its own table. */
 import type { z } from "zod";
 import { chatCommands } from "@/lib/chat/commands";
+import { keepingCommands } from "@/lib/keeping/commands";
+import { organizeCommands } from "@/lib/organize/commands";
 import { rootCommands } from "@/lib/roots/commands";
 import { sessionCommands } from "@/lib/sessions/commands";
 import { transferCommands } from "@/lib/transfer/commands";
@@ -11,6 +13,8 @@ export const commands = {
   ...sessionCommands,
   ...chatCommands,
   ...transferCommands,
+  ...keepingCommands,
+  ...organizeCommands,
   ...rootCommands,
 };
 

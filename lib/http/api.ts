@@ -4,6 +4,7 @@ import type { Services } from "@/lib/services/services";
 import { replyWithFailure } from "./failure";
 import { changeRoutes } from "./routes/changes";
 import { chatRoutes } from "./routes/chat";
+import { organizeRoutes } from "./routes/organize";
 import { readingRoutes } from "./routes/reading";
 import { sourceRoutes } from "./routes/sources";
 import { statusRoutes } from "./routes/status";
@@ -18,6 +19,7 @@ export function createApi(services: Services) {
     .route("/", chatRoutes(services))
     .route("/", trashRoutes(services))
     .route("/", transferRoutes(services))
+    .route("/", organizeRoutes(services))
     .route("/", sourceRoutes(services))
     .notFound((c) => c.json({ error: "No such route.", code: "not_found" }, 404))
     .onError(replyWithFailure);

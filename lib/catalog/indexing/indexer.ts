@@ -108,6 +108,14 @@ export class Indexer {
     return this.transact(() => refreshSession(this.bench, id, UNREAD.changed));
   }
 
+  /** As `refresh`, in one commit. */
+  refreshAll(ids: string[]): void {
+    this.wake();
+    this.transact(() => {
+      for (const id of ids) refreshSession(this.bench, id, UNREAD.changed);
+    });
+  }
+
   /** Brings a session's row and its messages up to date now. Throws if they cannot be read. */
   sync(id: string): SessionRow | undefined {
     let row = this.refresh(id);
