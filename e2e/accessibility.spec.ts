@@ -1,5 +1,5 @@
-import AxeBuilder from "@axe-core/playwright";
 import { PAGES } from "@/components/shell/pages";
+import { expectNoSeriousFault } from "./support/axe";
 import { openRowMenu, rowOf, titleOf, visit } from "./support/shell";
 import { expect, test } from "./support/test";
 import { paneOf, transcriptOf } from "./support/transcript";
@@ -56,18 +56,6 @@ const SCREENS = {
   "a missing session": (page) => show(page, "/session/missing"),
   "a missing page": (page) => show(page, "/missing"),
 };
-
-async function expectNoSeriousFault(page, screen) {
-  await expect(page.getByRole("img", { name: /Loading|Searching/ })).toHaveCount(0);
-  for (const colorScheme of ["light", "dark"]) {
-    await page.emulateMedia({ colorScheme, reducedMotion: "reduce" });
-    const { violations } = await new AxeBuilder({ page }).options({ resultTypes: ["violations"] }).analyze();
-    const faults = violations
-      .filter(({ impact }) => impact === "serious" || impact === "critical")
-      .flatMap(({ id, nodes }) => nodes.map(({ html, failureSummary }) => `${id}: ${html}\n${failureSummary}`));
-    expect.soft(faults, `${screen}, ${colorScheme}`).toEqual([]);
-  }
-}
 
 test("axe finds no serious fault on any screen, in either theme", async ({ page, serve }) => {
   test.slow();

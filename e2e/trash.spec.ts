@@ -1,6 +1,6 @@
 import { join } from "node:path";
-import AxeBuilder from "@axe-core/playwright";
 import { chat, EPOCH, TestHome, toolCall } from "@/lib/sources/hermes/testing/home";
+import { expectNoSeriousFault } from "./support/axe";
 import { expect } from "./support/test";
 import { test } from "./support/transcript";
 
@@ -12,14 +12,6 @@ const storedIds = (hermes) => hermes.db.prepare("SELECT id FROM sessions ORDER B
 
 async function deleteAll(server, ...ids) {
   for (const session_id of ids) expect((await server.post("/api/session/delete", { session_id })).status).toBe(200);
-}
-
-async function expectAccessible(page) {
-  for (const colorScheme of ["light", "dark"]) {
-    await page.emulateMedia({ colorScheme });
-    const { violations } = await new AxeBuilder({ page }).analyze();
-    expect(violations.filter(({ impact }) => impact === "serious" || impact === "critical")).toEqual([]);
-  }
 }
 
 test("a deleted session is previewed, flagged when it grows, and restored", async ({ page, hermes, serve }) => {
@@ -47,7 +39,7 @@ test("a deleted session is previewed, flagged when it grows, and restored", asyn
   await expect(rowOf(page, "Survey")).toContainText("2 new");
   await press(preview, "Show what is new");
   await expect(preview.getByRole("article")).toHaveText([/meanwhile 0/, /meanwhile 1/]);
-  await expectAccessible(page);
+  await expectNoSeriousFault(page, "a preview");
 
   await press(preview, "Restore");
   await expect(page.getByText("Trash is empty")).toBeVisible();
@@ -85,7 +77,7 @@ test("Erase says first what will go, and names the cause when the agent refuses"
   await expect(dialog.getByRole("listitem")).toHaveText([/Segments.* 2/, "Subagents 1", "Messages 10"]);
   await dialog.getByText("Files").click();
   await expect(dialog.getByText(/new\.json$/)).toBeVisible();
-  await expectAccessible(page);
+  await expectNoSeriousFault(page, "the plan of an erase");
   await press(dialog, "Erase for good");
   await expect(dialog.getByRole("alert")).toContainText("not today");
   await page.keyboard.press("Escape");

@@ -1,0 +1,15 @@
+import AxeBuilder from "@axe-core/playwright";
+import { expect } from "./test";
+
+/** Checks the page as it stands, in both themes. */
+export async function expectNoSeriousFault(page, screen) {
+  await expect(page.getByRole("img", { name: /Loading|Searching/ })).toHaveCount(0);
+  for (const colorScheme of ["light", "dark"]) {
+    await page.emulateMedia({ colorScheme, reducedMotion: "reduce" });
+    const { violations } = await new AxeBuilder({ page }).options({ resultTypes: ["violations"] }).analyze();
+    const faults = violations
+      .filter(({ impact }) => impact === "serious" || impact === "critical")
+      .flatMap(({ id, nodes }) => nodes.map(({ html, failureSummary }) => `${id}: ${html}\n${failureSummary}`));
+    expect.soft(faults, `${screen}, ${colorScheme}`).toEqual([]);
+  }
+}
