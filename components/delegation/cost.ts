@@ -1,6 +1,11 @@
 import { formatCost } from "@/components/ui/format";
+import type { SessionSummary } from "@/lib/model/session";
 
 /** A total that leaves out some unknown cost is a lower bound, and is written as one: "$4.20+". */
 export function formatTotalCost(usd: number | null, partial: boolean): string {
   return usd !== null && partial ? `${formatCost(usd)}+` : formatCost(usd);
+}
+
+export function tokensOf({ input_tokens, output_tokens }: SessionSummary): number | null {
+  return input_tokens === null && output_tokens === null ? null : (input_tokens ?? 0) + (output_tokens ?? 0);
 }

@@ -6,8 +6,9 @@ import { MAX_PANES, useNavigation } from "@/components/session/navigation";
 import { prefetchSession } from "@/components/session/queries";
 import { useFold } from "@/components/transcript/context";
 import { Button } from "@/components/ui/button";
-import { formatCost, formatDuration, formatNumber } from "@/components/ui/format";
+import { formatCost, formatDuration, formatNumber, formatTokens } from "@/components/ui/format";
 import { StateIcon } from "@/components/ui/state-icon";
+import { tokensOf } from "./cost";
 import { PaneLink } from "./pane-link";
 import { type Delegated, mostTelling } from "./tasks";
 import { TimeBar } from "./time-bar";
@@ -26,10 +27,11 @@ interface DelegationCardProps {
 }
 
 export function DelegationCard({ name, title, tasks, children }: DelegationCardProps) {
-  const { panes, showPanes } = useNavigation();
+  const { showPanes } = useNavigation();
   const [showsAll, toggleAll] = useFold(`tasks ${name}`);
   const subagents = tasks.flatMap(({ child }) => child ?? []);
   const timeline = timelineOf(subagents);
+  const isPriced = subagents.some(({ estimated_cost }) => estimated_cost !== null);
   const failures = tasks.filter(({ state }) => state === "failed").length;
   const compare = () => showPanes(subagents.slice(0, MAX_PANES).map(({ session_id }) => session_id));
 
@@ -48,7 +50,7 @@ export function DelegationCard({ name, title, tasks, children }: DelegationCardP
       <ul className="border-t p-1">
         {(showsAll ? tasks : mostTelling(tasks, FIRST_LINES)).map((task, index) => (
           <li key={task.child?.session_id ?? index}>
-            <TaskLine task={task} timeline={timeline} isOpen={panes.includes(task.child?.session_id ?? "")} />
+            <TaskLine task={task} timeline={timeline} isPriced={isPriced} />
           </li>
         ))}
       </ul>
@@ -62,8 +64,15 @@ export function DelegationCard({ name, title, tasks, children }: DelegationCardP
   );
 }
 
-function TaskLine({ task, timeline, isOpen }: { task: Delegated; timeline: Timeline; isOpen: boolean }) {
-  const { showPanes } = useNavigation();
+interface TaskLineProps {
+  task: Delegated;
+  timeline: Timeline;
+  /** Some agents record no prices. Tokens then stand in for a column of dashes. */
+  isPriced: boolean;
+}
+
+function TaskLine({ task, timeline, isPriced }: TaskLineProps) {
+  const { panes, showPanes } = useNavigation();
   const client = useQueryClient();
   const { title, goal, state, child } = task;
   const name = (
@@ -86,7 +95,7 @@ function TaskLine({ task, timeline, isOpen }: { task: Delegated; timeline: Timel
   return (
     <PaneLink
       sessionId={child.session_id}
-      aria-current={isOpen || undefined}
+      aria-current={panes.includes(child.session_id) || undefined}
       className={clsx(LINE, "hover:bg-hover aria-[current]:bg-accent-soft")}
       onPointerEnter={() => prefetchSession(client, child.session_id)}
       onOpen={() => showPanes([child.session_id])}
@@ -94,9 +103,13 @@ function TaskLine({ task, timeline, isOpen }: { task: Delegated; timeline: Timel
       {name}
       <TimeBar session={child} timeline={timeline} className="@max-md:hidden w-1/5" />
       <Figure title="Duration">{formatDuration(child.duration_seconds)}</Figure>
-      <Figure title={child.estimated_cost === null ? "Cost unknown" : "Own cost"}>
-        {formatCost(child.estimated_cost)}
-      </Figure>
+      {isPriced ? (
+        <Figure title={child.estimated_cost === null ? "Cost unknown" : "Own cost"}>
+          {formatCost(child.estimated_cost)}
+        </Figure>
+      ) : (
+        <Figure title="Tokens">{formatTokens(tokensOf(child))}</Figure>
+      )}
     </PaneLink>
   );
 }

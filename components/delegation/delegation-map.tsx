@@ -14,7 +14,7 @@ import { IconButton } from "@/components/ui/icon-button";
 import { StateIcon } from "@/components/ui/state-icon";
 import { Time } from "@/components/ui/time";
 import type { SessionSummary } from "@/lib/model/session";
-import { formatTotalCost } from "./cost";
+import { formatTotalCost, tokensOf } from "./cost";
 import { PaneLink } from "./pane-link";
 import { TimeBar } from "./time-bar";
 import { type Timeline, timelineOf } from "./timeline";
@@ -171,8 +171,7 @@ function Axis({ timeline }: { timeline: Timeline }) {
 
 function Branch({ node, timeline, onOpen }: { node: TreeNode; timeline: Timeline; onOpen: (id: string) => void }) {
   const { session, depth, totalCost, partial } = node;
-  const { session_id, title, state, model, input_tokens, output_tokens } = session;
-  const tokens = input_tokens === null && output_tokens === null ? null : (input_tokens ?? 0) + (output_tokens ?? 0);
+  const { session_id, title, state, model } = session;
   return (
     <PaneLink
       sessionId={session_id}
@@ -191,7 +190,7 @@ function Branch({ node, timeline, onOpen }: { node: TreeNode; timeline: Timeline
       {depth === 0 ? <span /> : <TimeBar session={session} timeline={timeline} className="md:h-2" />}
       <Cell name="Time">{formatDuration(session.duration_seconds)}</Cell>
       <Cell name="Tokens" className="max-md:hidden">
-        {formatTokens(tokens)}
+        {formatTokens(tokensOf(session))}
       </Cell>
       <Cell name="Own cost">{formatCost(session.estimated_cost)}</Cell>
       <Cell name="Total cost" className="font-medium text-ink!">

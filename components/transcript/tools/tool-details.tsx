@@ -150,7 +150,7 @@ function Output({ position, message, children }: Placed & { children?: ReactNode
       className="space-y-1.5 bg-canvas text-muted"
     >
       {isEmpty && <p className="text-faint text-xs italic">No output</p>}
-      {text.trim() && <LongText position={position} text={text} as="output" />}
+      {text.trim() && <LongText position={position} text={text.trimEnd()} as="output" />}
       {fields.length > 0 && <Fields position={position} fields={fields} />}
       <Media message={message} />
       {children}
