@@ -34,6 +34,8 @@ export const trash = sqliteTable("trash", {
 export const tombstones = sqliteTable("tombstones", {
   sessionId: text("session_id").primaryKey(),
   trashId: text("trash_id"),
+  /** Set if the agent's own copy was erased too. A session that begins later under this id is another one. */
+  erasedAt: real("erased_at"),
 });
 
 /** The messages that one clear or truncate removed, by keys that the source made. */

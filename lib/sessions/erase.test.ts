@@ -205,6 +205,19 @@ describe("erasing a session", () => {
     expect(filesContaining(app.dataDir, "yloquartz")).toEqual([]);
   });
 
+  test("a session that the agent begins later under the erased id shows, and one that is put back does not", async () => {
+    const { hermes, start } = scratchHome();
+    const ids = ["reused", "put-back"];
+    for (const id of ids) hermes.agentSession(id, "api_server", chat("old"));
+    const app = await start();
+    for (const step of ["delete", "erase"]) for (const session_id of ids) await app.services.run(step, { session_id });
+
+    hermes.agentSession("reused", "api_server", chat("new", 1, Date.now() / 1000 + 1));
+    hermes.agentSession("put-back", "api_server", chat("old"));
+    await app.rescan();
+    expect([await app.ids(), await app.texts("reused")]).toEqual([["reused"], ["new 0"]]);
+  });
+
   test("another profile's session of the same id survives", async () => {
     const { hermes, start } = scratchHome();
     hermes.agentSession("same", "cli", chat("default", 1));

@@ -9,6 +9,7 @@ import { cuts, marks, tombstones, trash } from "@/db/library/schema";
 import type { Engine } from "@/lib/engine/engine";
 import { change, recover } from "@/lib/library/journal";
 import { AppError } from "@/lib/model/errors";
+import { now } from "@/lib/model/time";
 import type { EraseSummary } from "@/lib/model/trash";
 import { idsOf } from "@/lib/sources/mounts";
 import type { ErasePlan } from "@/lib/sources/writer";
@@ -41,8 +42,9 @@ function dropSession(engine: Engine, { entry, plan }: Erasure): string[] {
     library.delete(cuts).where(inArray(cuts.sessionId, ids)).run();
     library.delete(tombstones).where(inArray(tombstones.sessionId, ids)).run();
     library.update(tombstones).set({ trashId: null }).where(eq(tombstones.trashId, entry.id)).run();
-    // These stay for ever: the agent may have its own copy, and hermes-webui may write a sidecar back.
-    for (const sessionId of buried) library.insert(tombstones).values({ sessionId }).run();
+    // These stay: the agent may have its own copy, and hermes-webui may write a sidecar back.
+    const erasedAt = plan.source === null ? null : now();
+    for (const sessionId of buried) library.insert(tombstones).values({ sessionId, erasedAt }).run();
   })();
   engine.events.emit("erased", ids);
   return ids;

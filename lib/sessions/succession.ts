@@ -7,6 +7,7 @@ import { cuts, marks, tombstones, trash } from "@/db/library/schema";
 import { rowById } from "@/lib/catalog/session-rows";
 import type { Engine } from "@/lib/engine/engine";
 import { toFailure } from "@/lib/model/errors";
+import { releaseIfReused } from "./reused-ids";
 
 function carryForward({ library, overlays }: Engine, id: string, aliases: string[]): void {
   const [all, own] = [overlays.of([...aliases, id]), overlays.of([id])];
@@ -38,7 +39,9 @@ export function followSuccessions(engine: Engine): void {
     try {
       for (const id of [...changed, ...removed]) {
         const row = rowById(engine.catalog, id);
-        if (row?.id === id && row.overlaid && row.facts.aliases) carryForward(engine, id, row.facts.aliases);
+        if (row?.id !== id || !row.overlaid) continue;
+        if (row.facts.aliases) carryForward(engine, id, row.facts.aliases);
+        if (row.visibility === "deleted") releaseIfReused(engine, row);
       }
       engine.warnings.delete("succession");
     } catch (error) {

@@ -75,7 +75,8 @@ CREATE TABLE `secrets` (
 --> statement-breakpoint
 CREATE TABLE `tombstones` (
 	`session_id` text PRIMARY KEY NOT NULL,
-	`trash_id` text
+	`trash_id` text,
+	`erased_at` real
 );
 --> statement-breakpoint
 CREATE TABLE `trash` (
