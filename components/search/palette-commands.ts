@@ -1,4 +1,4 @@
-import { FolderTree, House, Keyboard, Network, Search } from "lucide-react";
+import { FolderTree, House, Keyboard, Network, Search, SquarePen } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { useSessionCommands } from "@/components/actions/session-actions";
 import { useOpenSession } from "@/components/api/open-session";
@@ -10,6 +10,7 @@ import type { MenuItem } from "@/components/ui/menu";
 
 const PLACES = [
   { href: "/", label: "Home", icon: House },
+  { href: "/new", label: "New chat", icon: SquarePen, shortcut: APP_SHORTCUTS.newChat },
   { href: "/search", label: "Search with filters", icon: Search },
   ...PAGES,
 ];

@@ -1,12 +1,28 @@
 import { GitFork, Lock } from "lucide-react";
 import { useSessionActions } from "@/components/actions/session-actions";
 import { Button } from "@/components/ui/button";
+import { lazyModule } from "@/components/ui/lazy-module";
+import { usePainted } from "@/components/ui/painted";
 import type { SessionDetail } from "@/lib/model/session";
 
-/** Under the transcript: why the session cannot be continued, and what can be done instead. */
+const useComposerModule = lazyModule(() => import("@/components/composer/composer"));
+
+/** Holds the composer's place until its code has arrived, so that the transcript does not move. */
+function ComposerFooter({ session }: { session: SessionDetail }) {
+  const Composer = useComposerModule(usePainted())?.Composer;
+  return (
+    <footer className="mx-auto w-full max-w-3xl px-3 pb-3">
+      <div className="flex min-h-19 touch:min-h-23 flex-col justify-end">
+        {Composer && <Composer key={session.session_id} session={session} />}
+      </div>
+    </footer>
+  );
+}
+
+/** Under the transcript: the composer, or why the session cannot be continued and what can be done instead. */
 export function SessionFooter({ session }: { session: SessionDetail }) {
   const actions = useSessionActions();
-  if (!session.read_only) return null;
+  if (!session.read_only) return <ComposerFooter session={session} />;
   return (
     <footer className="flex min-h-11 items-center justify-center gap-3 border-t bg-surface px-4 py-1.5 text-muted">
       <Lock className="size-3.5" />

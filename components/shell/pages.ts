@@ -1,7 +1,8 @@
-import { FolderOpen, Trash2 } from "lucide-react";
+import { FolderOpen, Settings, Trash2 } from "lucide-react";
 
 /** The pages that the sidebar and the palette lead to. */
 export const PAGES = [
   { href: "/trash", label: "Trash", icon: Trash2 },
   { href: "/sources", label: "Sources", icon: FolderOpen },
+  { href: "/settings", label: "Settings", icon: Settings },
 ];

@@ -4,6 +4,8 @@ export const APP_SHORTCUTS = {
   palette: { keys: ["mod+k"], label: "Search and commands" },
   next: { keys: ["j"], label: "Open the next session" },
   previous: { keys: ["k"], label: "Open the previous session" },
+  newChat: { keys: ["n"], label: "New chat" },
+  write: { keys: ["i"], label: "Write a message" },
   undo: { keys: ["z"], label: "Undo, while it is offered" },
   help: { keys: ["?"], label: "Show the shortcuts" },
 } satisfies Record<string, Shortcut>;

@@ -1,4 +1,5 @@
-import { Keyboard, Search, X } from "lucide-react";
+import { Keyboard, Search, SquarePen, X } from "lucide-react";
+import { useRouter } from "next/navigation";
 import { use } from "react";
 import { IndexStatus } from "@/components/live/index-status";
 import { useShowOverlay } from "@/components/shell/overlays";
@@ -8,6 +9,7 @@ import { ThemeMenu } from "@/components/shell/theme-menu";
 import { IconButton } from "@/components/ui/icon-button";
 import { Keys } from "@/components/ui/keys";
 import { Link } from "@/components/ui/link";
+import { useShortcut } from "@/components/ui/shortcut";
 import { FilterBar } from "./filter-bar";
 import { PageLinks } from "./page-links";
 import { SessionList } from "./session-list";
@@ -16,6 +18,12 @@ export function Sidebar() {
   const show = useShowOverlay();
   const setDrawerOpen = use(DrawerContext);
   const closeDrawer = () => setDrawerOpen(false);
+  const router = useRouter();
+  function newChat() {
+    closeDrawer();
+    router.push("/new");
+  }
+  useShortcut(APP_SHORTCUTS.newChat, newChat);
   return (
     <>
       <div className="flex h-12 touch:h-13 shrink-0 items-center px-2">
@@ -34,6 +42,7 @@ export function Sidebar() {
           onClick={() => show("shortcuts")}
         />
         <ThemeMenu />
+        <IconButton icon={SquarePen} label="New chat" onClick={newChat} />
         <IconButton icon={X} label="Close sidebar" className="md:hidden" onClick={closeDrawer} />
       </div>
 

@@ -1,0 +1,37 @@
+import { queryOptions, useQueryClient } from "@tanstack/react-query";
+import { getJson, postJson } from "@/components/api/http";
+import { queryKeys } from "@/components/api/keys";
+import { toastFailure } from "@/components/ui/toast";
+import type { ChatSettings, ChatState } from "@/lib/model/chat";
+
+export const settingsQuery = queryOptions({
+  queryKey: ["chat-settings"],
+  queryFn: ({ signal }) => getJson<ChatSettings>("/api/chat/settings", {}, signal),
+  // Another tab may have changed them, and no event says so.
+  staleTime: 5_000,
+});
+
+export function chatQuery(id: string) {
+  return queryOptions({
+    queryKey: queryKeys.session(id, "chat"),
+    queryFn: ({ signal }) => getJson<ChatState>("/api/chat/state", { session_id: id }, signal),
+  });
+}
+
+/** Posts on behalf of a session. Resolves to whether that worked, having told the user why if not. */
+export function useChatAction(id: string) {
+  const client = useQueryClient();
+  return async (failure: string, path: string, fields: object = {}): Promise<boolean> => {
+    try {
+      await postJson(path, { session_id: id, ...fields });
+      return true;
+    } catch (error) {
+      toastFailure(failure, error);
+      return false;
+    } finally {
+      void client.invalidateQueries({ queryKey: queryKeys.session(id) });
+    }
+  };
+}
+
+export type ChatAction = ReturnType<typeof useChatAction>;

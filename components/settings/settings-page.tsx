@@ -1,0 +1,168 @@
+"use client";
+
+import { useQuery, useQueryClient } from "@tanstack/react-query";
+import { Plug, Plus } from "lucide-react";
+import { useState } from "react";
+import { postJson } from "@/components/api/http";
+import { settingsQuery } from "@/components/composer/queries";
+import { Page, PageList, PageSection } from "@/components/shell/page";
+import { Button } from "@/components/ui/button";
+import { Dialog, DialogActions } from "@/components/ui/dialog";
+import { EmptyState } from "@/components/ui/empty-state";
+import { Select } from "@/components/ui/field";
+import { LoadFailure } from "@/components/ui/load-failure";
+import { Skeleton } from "@/components/ui/loading";
+import { toastFailure } from "@/components/ui/toast";
+import type { ChatSettings, ProviderView } from "@/lib/model/chat";
+import { ProviderDialog } from "./provider-dialog";
+import { ProviderRow } from "./provider-row";
+
+type Save = (path: string, fields: object) => Promise<void>;
+
+export function SettingsPage() {
+  const client = useQueryClient();
+  const { data: settings, error, refetch } = useQuery(settingsQuery);
+  const save: Save = async (path, fields) => {
+    client.setQueryData(settingsQuery.queryKey, await postJson<ChatSettings>(path, fields));
+  };
+  return (
+    <Page title="Settings">
+      {settings && <Providers settings={settings} save={save} />}
+      {settings && settings.providers.length > 0 && <Preferences settings={settings} save={save} />}
+      {!settings && error && <LoadFailure title="The settings could not be loaded" error={error} onRetry={refetch} />}
+      {!settings && !error && <Skeleton className="h-24" />}
+    </Page>
+  );
+}
+
+function Providers({ settings: { providers, default_provider }, save }: { settings: ChatSettings; save: Save }) {
+  const [editing, setEditing] = useState<{ provider?: ProviderView }>();
+  const [removing, setRemoving] = useState<string>();
+  const add = (
+    <Button size="sm" onClick={() => setEditing({})}>
+      <Plus className="size-3.5" /> Add a provider
+    </Button>
+  );
+  function remove() {
+    setRemoving(undefined);
+    save("/api/chat/providers/remove", { name: removing }).catch((error) => toastFailure("Could not remove it", error));
+  }
+
+  return (
+    <PageSection title="Providers" aside={add}>
+      {providers.length === 0 ? (
+        <div className="rounded-lg border">
+          <EmptyState icon={Plug} title="No provider yet">
+            Add one to continue your chats here. Until then nothing leaves this machine.
+          </EmptyState>
+        </div>
+      ) : (
+        <PageList>
+          {providers.map((provider) => (
+            <ProviderRow
+              key={provider.name}
+              provider={provider}
+              isDefault={provider.name === default_provider}
+              onEdit={() => setEditing({ provider })}
+              onRemove={() => setRemoving(provider.name)}
+            />
+          ))}
+        </PageList>
+      )}
+      {editing && (
+        <ProviderDialog
+          provider={editing.provider}
+          takenNames={providers.map(({ name }) => name)}
+          onSave={(fields) => save("/api/chat/providers/save", fields)}
+          onClose={() => setEditing(undefined)}
+        />
+      )}
+      {removing && (
+        <Dialog title={`Remove ${removing}?`} onClose={() => setRemoving(undefined)}>
+          <p className="text-muted">Its stored key goes with it. No session is changed.</p>
+          <DialogActions>
+            <Button data-autofocus onClick={() => setRemoving(undefined)}>
+              Cancel
+            </Button>
+            <Button variant="danger" onClick={remove}>
+              Remove
+            </Button>
+          </DialogActions>
+        </Dialog>
+      )}
+    </PageSection>
+  );
+}
+
+interface ChoiceProps {
+  label: string;
+  about: string;
+  value: string | null;
+  options: [value: string, label: string][];
+  disabled?: boolean;
+  onChange: (value: string | null) => void;
+}
+
+function Choice({ label, about, value, options, disabled, onChange }: ChoiceProps) {
+  return (
+    <li className="flex flex-wrap items-center gap-x-4 gap-y-1.5 px-3 py-2.5">
+      <div className="flex-1 basis-56">
+        <p className="font-medium">{label}</p>
+        <p className="text-faint text-xs leading-5">{about}</p>
+      </div>
+      <Select
+        aria-label={label}
+        className="w-52"
+        value={value ?? ""}
+        disabled={disabled}
+        onChange={(event) => onChange(event.target.value || null)}
+      >
+        {options.map(([option, text]) => (
+          <option key={option} value={option}>
+            {text}
+          </option>
+        ))}
+      </Select>
+    </li>
+  );
+}
+
+function Preferences({ settings, save }: { settings: ChatSettings; save: Save }) {
+  const { providers } = settings;
+  const prefer = (key: keyof ChatSettings) => (value: string | null) =>
+    save("/api/chat/settings", { [key]: value }).catch((error) => toastFailure("Could not save", error));
+  const optionsOf = (some: ProviderView[]) => some.map(({ name }): [string, string] => [name, name]);
+  const isFixed = providers.some((provider) => provider.from_environment);
+
+  return (
+    <PageSection title="Chat">
+      <PageList>
+        <Choice
+          label="Default provider"
+          about={isFixed ? "THREADKEEP_PROVIDER_URL decides this." : "For every session that has not chosen its own."}
+          value={settings.default_provider}
+          options={optionsOf(providers)}
+          disabled={isFixed}
+          onChange={prefer("default_provider")}
+        />
+        <Choice
+          label="Compaction"
+          about="When a chat outgrows its model, the older messages are summarised. You can still read them."
+          value={settings.compaction}
+          options={[
+            ["in_place", "In place"],
+            ["rotate", "In a continuation"],
+          ]}
+          onChange={prefer("compaction")}
+        />
+        <Choice
+          label="Summaries are written by"
+          about="A session that runs through Hermes needs a model here to be compacted on request."
+          value={settings.summary_provider}
+          options={[["", "The session's provider"], ...optionsOf(providers.filter(({ kind }) => kind !== "hermes"))]}
+          onChange={prefer("summary_provider")}
+        />
+      </PageList>
+    </PageSection>
+  );
+}
