@@ -2,18 +2,21 @@ import type { QueryClient } from "@tanstack/react-query";
 import {
   Archive,
   ArchiveRestore,
+  Download,
   Eraser,
   GitFork,
   Link,
   Pencil,
   Pin,
   PinOff,
+  SquareCheck,
   SquareTerminal,
   Tag,
   Trash2,
 } from "lucide-react";
 import { sessionPath } from "@/components/api/paths";
 import { sessionFactsQuery } from "@/components/api/session-queries";
+import { toggleSelected } from "@/components/organize/selection";
 import { ACTION_SHORTCUTS } from "@/components/shell/shortcuts";
 import { copyText } from "@/components/ui/clipboard";
 import type { MenuItem } from "@/components/ui/menu";
@@ -53,6 +56,7 @@ function markCommands(session: SessionSummary, actions: SessionActions): MenuIte
       onSelect: () => actions.archive(session, !archived),
     },
     { label: "Fork", icon: GitFork, refused: refused.fork, onSelect: () => actions.fork(session) },
+    { label: "Select", icon: SquareCheck, refused: refused.pin, onSelect: () => toggleSelected(session.session_id) },
   ];
 }
 
@@ -110,7 +114,8 @@ export function sessionCommands(actions: SessionActions, client: QueryClient): C
     };
     // A row of a list does not say whether it has a command; a session that was opened does.
     const lacksCommand = "resume_command" in session ? !session.resume_command : session.kind === "subagent";
-    return lacksCommand ? [link] : [link, resume];
+    const download: MenuItem = { label: "Export…", icon: Download, onSelect: () => actions.export(session) };
+    return lacksCommand ? [link, download] : [link, resume, download];
   }
 
   return (session) => [markCommands(session, actions), sharingCommands(session), removalCommands(session, actions)];

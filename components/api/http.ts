@@ -33,3 +33,8 @@ export function postJson<T>(path: string, body: unknown, signal?: AbortSignal): 
   const headers = { "content-type": "application/json" };
   return request(path, { method: "POST", headers, body: JSON.stringify(body), signal });
 }
+
+/** The file's bytes as they are: the server works out their encoding. */
+export function postFile<T>(path: string, file: File): Promise<T> {
+  return request(path, { method: "POST", body: file });
+}

@@ -6,6 +6,8 @@ import { Notices } from "@/components/live/notices";
 import { FiltersProvider } from "@/components/sidebar/filters-provider";
 import { type FirstPage, FirstPageProvider } from "@/components/sidebar/first-page";
 import { Sidebar } from "@/components/sidebar/sidebar";
+import { lazyModule } from "@/components/ui/lazy-module";
+import { usePainted } from "@/components/ui/painted";
 import { Frame } from "./frame";
 import { Overlays } from "./overlays";
 
@@ -31,8 +33,11 @@ function usePreloadOnFirstInput() {
   }, []);
 }
 
+const useDropModule = lazyModule(() => import("@/components/transfer/drop-target"));
+
 export function AppShell({ firstPage, children }: { firstPage?: FirstPage; children: ReactNode }) {
   usePreloadOnFirstInput();
+  const drop = useDropModule(usePainted());
   return (
     <FirstPageProvider page={firstPage}>
       <FiltersProvider>
@@ -41,6 +46,7 @@ export function AppShell({ firstPage, children }: { firstPage?: FirstPage; child
             <Frame sidebar={<Sidebar />} notices={<Notices />}>
               {children}
             </Frame>
+            {drop && <drop.DropTarget />}
           </Overlays>
         </SessionActionsProvider>
       </FiltersProvider>

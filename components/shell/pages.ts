@@ -1,8 +1,9 @@
-import { FolderOpen, Settings, Trash2 } from "lucide-react";
+import { FolderOpen, ListChecks, Settings, Trash2 } from "lucide-react";
 
 /** The pages that the sidebar and the palette lead to. */
 export const PAGES = [
   { href: "/trash", label: "Trash", icon: Trash2 },
+  { href: "/organize", label: "Organize", icon: ListChecks },
   { href: "/sources", label: "Sources", icon: FolderOpen },
   { href: "/settings", label: "Settings", icon: Settings },
 ];

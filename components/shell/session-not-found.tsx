@@ -1,37 +1,42 @@
 "use client";
 
-import { useQuery } from "@tanstack/react-query";
-import { SearchX } from "lucide-react";
-import { usePathname } from "next/navigation";
+import { SearchX, Trash2 } from "lucide-react";
+import { usePathname, useRouter } from "next/navigation";
 import { useEffect } from "react";
-import { sessionIdOf } from "@/components/api/paths";
-import { sessionFactsQuery } from "@/components/api/session-queries";
+import { sessionIdOf, sessionPath } from "@/components/api/paths";
+import { RestoreButton, useWhereabouts } from "@/components/organize/whereabouts";
 import { buttonClass } from "@/components/ui/button";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Link } from "@/components/ui/link";
 
-/** Gives way to the session as soon as there is one: restored, or found by an index that was still running. */
+/** Says where the session went, and gives way to it as soon as it opens: restored, or found at last. */
 export function SessionNotFound() {
   const id = sessionIdOf(usePathname()) ?? "";
-  const { isSuccess, isFetchedAfterMount } = useQuery({ ...sessionFactsQuery(id), refetchOnMount: "always" });
-  const exists = isSuccess && isFetchedAfterMount;
+  const router = useRouter();
+  const { data: found, error } = useWhereabouts(id);
+  const openId = found?.opens ? found.session_id : undefined;
 
   useEffect(() => {
-    // Next leaves a not-found page only for another path, so `router.refresh()` would not do.
-    if (exists) location.reload();
-  }, [exists]);
+    // Next leaves a not-found page only when the path changes.
+    if (openId === id) location.reload();
+    else if (openId) router.replace(sessionPath(openId));
+  }, [openId, id, router]);
 
+  const isInTrash = found?.answers[0]?.place === "trash";
+  const actions = found && (
+    <>
+      <RestoreButton found={found} />
+      <Link href={isInTrash ? "/trash" : "/search"} className={buttonClass()}>
+        {isInTrash ? "Look in Trash" : "Search for it"}
+      </Link>
+    </>
+  );
   return (
-    <EmptyState
-      icon={SearchX}
-      title="This session is not here"
-      actions={
-        <Link href="/trash" className={buttonClass()}>
-          Look in Trash
-        </Link>
-      }
-    >
-      It was deleted, or no source has a session with this id.
+    <EmptyState icon={isInTrash ? Trash2 : SearchX} title="This session is not here" actions={actions}>
+      <div role="status" className="min-h-5">
+        {found?.title && <p className="font-medium text-ink">{found.title}</p>}
+        {found ? found.answers.map((answer) => answer.text).join(" ") : error?.message}
+      </div>
     </EmptyState>
   );
 }

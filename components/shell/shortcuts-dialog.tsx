@@ -1,3 +1,4 @@
+import { SELECTION_SHORTCUTS } from "@/components/organize/shortcuts";
 import { SESSION_SHORTCUTS } from "@/components/session/shortcuts";
 import { Dialog } from "@/components/ui/dialog";
 import { KeyCaps } from "@/components/ui/keys";
@@ -6,7 +7,7 @@ import { ACTION_SHORTCUTS, APP_SHORTCUTS, LIST_SHORTCUTS } from "./shortcuts";
 
 const SECTIONS: Record<string, Record<string, Shortcut>> = {
   Anywhere: APP_SHORTCUTS,
-  Sidebar: LIST_SHORTCUTS,
+  Sidebar: { ...LIST_SHORTCUTS, ...SELECTION_SHORTCUTS },
   "Open session": ACTION_SHORTCUTS,
   Reading: SESSION_SHORTCUTS,
 };

@@ -7,8 +7,10 @@ import { useStatus } from "@/components/live/live-provider";
 import { usePreferences } from "@/components/shell/preferences-provider";
 import { Button } from "@/components/ui/button";
 import { EmptyState } from "@/components/ui/empty-state";
+import { lazyModule } from "@/components/ui/lazy-module";
 import { LoadFailure } from "@/components/ui/load-failure";
 import { Skeleton } from "@/components/ui/loading";
+import { usePainted } from "@/components/ui/painted";
 import type { Entry } from "./entries";
 import { EntryRow } from "./entry-row";
 import { FACET_FILTERS } from "./filters";
@@ -24,6 +26,8 @@ const FIRST_PAINT = { width: 288, height: 1000 };
 const takesFocus = (entry: Entry) => entry.type !== "heading" && entry.type !== "note";
 const estimatedHeight = (entry?: Entry) => (entry?.type === "session" && entry.depth === 0 ? 48 : 30);
 
+const useSelectionModule = lazyModule(() => import("@/components/organize/selection-bar"));
+
 export function SessionList() {
   const open = useOpenSession();
   const pane = useOpenPane();
@@ -31,9 +35,11 @@ export function SessionList() {
   const { entries, folding, list, loadMore, dropFarPages } = useEntries(pane.session ?? open.session);
   const openId = entries.some(({ key }) => key === pane.id) ? pane.id : open.id;
   useStepping(entries, openId);
+  const selection = useSelectionModule(usePainted());
 
+  let rows = <NoRows isLoading={list.isPending || list.isPlaceholderData} />;
   if (entries.length > 0) {
-    return (
+    rows = (
       <VirtualRows
         // Other filters make another list, which starts at its top.
         key={JSON.stringify(filters)}
@@ -44,11 +50,15 @@ export function SessionList() {
         onTop={dropFarPages}
       />
     );
+  } else if (list.isError) {
+    rows = <LoadFailure title="Could not list the sessions" error={list.error} onRetry={list.refetch} />;
   }
-  if (list.isError) {
-    return <LoadFailure title="Could not list the sessions" error={list.error} onRetry={list.refetch} />;
-  }
-  return <NoRows isLoading={list.isPending || list.isPlaceholderData} />;
+  return (
+    <>
+      {rows}
+      {selection && <selection.SelectionBar entries={entries} />}
+    </>
+  );
 }
 
 interface VirtualRowsProps {

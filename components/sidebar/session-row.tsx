@@ -1,7 +1,8 @@
 import clsx from "clsx";
-import { ChevronRight } from "lucide-react";
+import { ChevronRight, SquareCheck } from "lucide-react";
 import { use } from "react";
 import { SessionMenu } from "@/components/actions/session-menu";
+import { useSelection } from "@/components/organize/selection";
 import { originOf } from "@/components/shell/session-origin";
 import { DrawerContext } from "@/components/shell/sidebar-button";
 import { formatCount } from "@/components/ui/format";
@@ -28,6 +29,7 @@ interface SessionRowProps {
 export function SessionRow({ entry, isOpen, underDay, tabIndex, onFold }: SessionRowProps) {
   const { session, href, depth, unfolded } = entry;
   const setDrawerOpen = use(DrawerContext);
+  const isSelected = useSelection().has(session.session_id);
   const isNested = depth > 0;
   const canUnfold = unfolded !== undefined;
 
@@ -36,12 +38,13 @@ export function SessionRow({ entry, isOpen, underDay, tabIndex, onFold }: Sessio
       className={clsx(
         "group relative flex items-center rounded-md",
         isNested ? "h-7 touch:h-11" : "h-12 touch:h-13",
-        isOpen ? "bg-accent-soft" : "hover:bg-hover has-[[aria-haspopup][aria-expanded=true]]:bg-hover",
+        isOpen || isSelected ? "bg-accent-soft" : "hover:bg-hover has-[[aria-haspopup][aria-expanded=true]]:bg-hover",
       )}
     >
       <Link
         prefetch
         data-row
+        data-session={session.session_id}
         href={href}
         aria-current={isOpen ? "page" : undefined}
         tabIndex={tabIndex}
@@ -50,6 +53,7 @@ export function SessionRow({ entry, isOpen, underDay, tabIndex, onFold }: Sessio
         onClick={() => setDrawerOpen(false)}
       >
         <span className={clsx("flex items-center gap-1.5", canUnfold && !isNested && "not-touch:pr-9")}>
+          {isSelected && <SquareCheck role="img" aria-label="Selected" className="size-3.5 text-accent" />}
           {session.state && <StateIcon state={session.state} />}
           <span title={session.title} className={clsx("truncate", isNested ? !isOpen && "text-muted" : "font-medium")}>
             {session.title}

@@ -48,6 +48,15 @@ export class FileChanges {
     this.edit(path, { text });
   }
 
+  /** For a file that is edited many times in one draft: its text is made only when it is asked for. */
+  writeLazily(path: string, print: () => string): void {
+    this.edit(path, {
+      get text() {
+        return print();
+      },
+    });
+  }
+
   remove(path: string): void {
     if (this.exists(path)) this.edit(path, { remove: true });
   }

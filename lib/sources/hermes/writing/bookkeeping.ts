@@ -10,11 +10,33 @@ import { listText, ObjectText, toText } from "./json-text";
 function soundText(files: FileChanges, path: string, parsed: () => unknown, empty: string): string | undefined {
   if (!files.exists(path)) return empty;
   try {
-    return files.edits.has(path) || parsed() ? files.read(path) : undefined;
+    return parsed() ? files.read(path) : undefined;
   } catch {
     return undefined;
   }
 }
+
+/** What each draft has made of a file so far, so that a change to thousands of sessions parses and prints it once. */
+function perDraft<Value>(load: (files: FileChanges, folder: WebFolder) => Value) {
+  const drafts = new WeakMap<FileChanges, Map<WebFolder, Value>>();
+  return (files: FileChanges, folder: WebFolder): Value => {
+    const values = drafts.get(files) ?? new Map<WebFolder, Value>();
+    const value = values.get(folder) ?? load(files, folder);
+    drafts.set(files, values.set(folder, value));
+    return value;
+  };
+}
+
+const indexOf = perDraft((files, folder) => {
+  const text = soundText(files, folder.indexPath, folder.index, "[]");
+  return text === undefined ? undefined : { rows: itemsOf(text) };
+});
+
+const tombstonesOf = perDraft((files, folder) => {
+  const text = soundText(files, folder.tombstonesPath, folder.tombstones, toText({ version: 1, ids: [] }, 0));
+  const file = text === undefined ? undefined : new ObjectText(text, 0);
+  return file && { file, ids: file.items("ids").map(parseJson) };
+});
 
 const updatedAtOf = (row: string) => Number(/"updated_at":\s*([\d.e+]+)/.exec(row)?.[1] ?? 0);
 
@@ -25,10 +47,11 @@ export function editIndexRow(
   id: string,
   edit: (row: ObjectText | undefined) => ObjectText | undefined,
 ): void {
-  const text = soundText(files, folder.indexPath, folder.index, "[]");
-  if (text === undefined) return;
-  const rows = itemsOf(text);
-  const isOwn = (row: string) => row.includes(`"${id}"`) && asFields(parseJson(row))?.session_id === id;
+  const drafted = indexOf(files, folder);
+  if (!drafted) return;
+  const { rows } = drafted;
+  const ending = `${id}"`;
+  const isOwn = (row: string) => row.includes(ending) && asFields(parseJson(row))?.session_id === id;
   const position = rows.findIndex(isOwn);
   const before = rows[position];
   const after = edit(before === undefined ? undefined : new ObjectText(before, 1));
@@ -41,17 +64,21 @@ export function editIndexRow(
       before && updatedAtOf(before) === time ? position : others.findIndex((row) => updatedAtOf(row) <= time);
     others.splice(place === -1 ? others.length : place, 0, after.toString());
   }
-  files.write(folder.indexPath, listText(others, 0));
+  drafted.rows = others;
+  files.writeLazily(folder.indexPath, () => listText(others, 0));
 }
 
 export function setTombstones(files: FileChanges, folder: WebFolder, ids: string[], isDeleted: boolean): void {
-  const text = soundText(files, folder.tombstonesPath, folder.tombstones, toText({ version: 1, ids: [] }, 0));
-  if (text === undefined) return;
-  const file = new ObjectText(text, 0);
-  const before = file.items("ids").map(parseJson);
+  const drafted = tombstonesOf(files, folder);
+  if (!drafted) return;
+  const { file, ids: before } = drafted;
   const after = isDeleted ? [...new Set([...before, ...ids])] : before.filter((id) => !ids.some((own) => own === id));
   if (after.length === before.length) return;
-  file.set({ ids: after.sort() });
-  if (after.length > 0) files.write(folder.tombstonesPath, file.toString());
+  drafted.ids = after;
+  const print = () => {
+    file.set({ ids: after.toSorted() });
+    return file.toString();
+  };
+  if (after.length > 0) files.writeLazily(folder.tombstonesPath, print);
   else files.remove(folder.tombstonesPath);
 }

@@ -1,0 +1,58 @@
+import { useState } from "react";
+import { withParams } from "@/components/api/http";
+import { Button, buttonClass } from "@/components/ui/button";
+import { Checkbox } from "@/components/ui/checkbox";
+import { Dialog, DialogActions } from "@/components/ui/dialog";
+import type { SessionSummary } from "@/lib/model/session";
+import type { ExportFormat } from "@/lib/model/transfer";
+
+const FORMATS: { format: ExportFormat; name: string; use: string }[] = [
+  { format: "md", name: "Markdown", use: "For notes and issues" },
+  { format: "html", name: "HTML", use: "One page that opens anywhere" },
+  { format: "json", name: "JSON", use: "Complete, and can be imported" },
+];
+
+export function ExportDialog({ session, onClose }: { session: SessionSummary; onClose: () => void }) {
+  const [chosen, setChosen] = useState<ExportFormat>("md");
+  const [subagents, setSubagents] = useState(true);
+  const [mask, setMask] = useState(false);
+  const href = withParams("/api/session/export", { session_id: session.session_id, format: chosen, subagents, mask });
+
+  return (
+    <Dialog title="Export session" onClose={onClose}>
+      <p className="mb-3 truncate text-muted">{session.title}</p>
+      <div role="radiogroup" aria-label="Format" className="mb-2 divide-y overflow-hidden rounded-lg border">
+        {FORMATS.map(({ format, name, use }) => (
+          <label key={format} className="flex h-9 touch:h-11 items-center gap-2.5 px-3 has-checked:bg-accent-soft">
+            <input
+              type="radio"
+              name="format"
+              data-autofocus={format === chosen || undefined}
+              className="accent-accent"
+              checked={format === chosen}
+              onChange={() => setChosen(format)}
+            />
+            <span className="flex-1 font-medium">{name}</span>
+            <span className="text-muted text-xs">{use}</span>
+          </label>
+        ))}
+      </div>
+      {session.child_count > 0 && (
+        <Checkbox checked={subagents} onChange={setSubagents}>
+          Include its subagents
+        </Checkbox>
+      )}
+      <Checkbox checked={mask} onChange={setMask}>
+        Mask text that looks like a key
+      </Checkbox>
+      {mask && <p className="text-faint text-xs">This is a guess. Read the file before you share it.</p>}
+      <DialogActions>
+        <Button onClick={onClose}>Cancel</Button>
+        {/* A link that is no longer in the page starts no download, so the dialog closes after the click. */}
+        <a href={href} download className={buttonClass({ variant: "primary" })} onClick={() => setTimeout(onClose)}>
+          Download
+        </a>
+      </DialogActions>
+    </Dialog>
+  );
+}
