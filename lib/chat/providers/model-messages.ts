@@ -58,7 +58,8 @@ function resultsOf(context: Message[]): Map<ToolCall, Message> {
   return results;
 }
 
-const isInstruction = (message: Message) => message.role === "system" || message.notice === "summary";
+/** Other notices, such as a command's output in a forked session, must not gain the authority of a system prompt. */
+const isInstruction = ({ role, notice }: Message) => (notice ? notice === "summary" : role === "system");
 
 /** Every call is followed at once by a result, under an id and a name of the kind that providers insist on. */
 export function toModelPrompt(context: Message[]): { system?: string; messages: ModelMessage[] } {

@@ -94,7 +94,7 @@ export class Parser {
       this.say(entry.isApiErrorMessage ? { kind: "error", content, state: "failed" } : { kind: "event", content });
     } else {
       const reply = this.replyTo(fragment);
-      reply.add(fragment);
+      reply.add(fragment, asTime(entry.timestamp));
       state.model = reply.message.model ?? state.model;
       state.run = reply.state;
       for (const { id, tasks } of reply.message.tool_calls ?? []) if (tasks && !this.delegation(id)) this.await(id);

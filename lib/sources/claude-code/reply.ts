@@ -48,8 +48,10 @@ export class Reply {
     return isWaiting || (!this.stopReason && this.texts.length === 0) ? "running" : "done";
   }
 
-  add(fragment: Fields): void {
+  add(fragment: Fields, time: number | undefined): void {
     const { message } = this;
+    // A tool's duration is counted from here, so it must not include the thinking before the call.
+    if (this.calls.size === 0) message.timestamp = time ?? message.timestamp;
     for (const block of blocksIn(fragment.content)) {
       if (block.type === "tool_use") {
         const call = callOf(block, message.inherited === true);

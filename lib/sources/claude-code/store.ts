@@ -1,6 +1,7 @@
 /** The sessions under Claude Code's `projects` folder. */
 import { dirname } from "node:path";
 import { now } from "@/lib/model/time";
+import { isInside } from "../containment";
 import { asFields, asText, asTime, type Fields } from "../fields";
 import { versionOf } from "../file-changes";
 import { readJsonFile } from "../json-file";
@@ -33,7 +34,8 @@ const metaPath = (file: ClaudeFile) => file.path.replace(/\.jsonl$/, ".meta.json
 
 function metaOf(file: ClaudeFile): Fields {
   try {
-    return asFields(readJsonFile(metaPath(file))) ?? {};
+    const path = metaPath(file);
+    return (isInside(dirname(path), path) && asFields(readJsonFile(path))) || {};
   } catch {
     return {};
   }

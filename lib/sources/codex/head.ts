@@ -43,13 +43,14 @@ function metaIn(entry: Fields | undefined): Fields | undefined {
 }
 
 export function headOf(path: string): Head {
-  const [first, second] = linesOf(path);
-  const meta = metaIn(first?.entry) ?? {};
-  const copiedId = asText(metaIn(second?.entry)?.id);
+  const [one, two, three] = linesOf(path);
+  const [first, second] = [one, two, three].flatMap((line) => line?.entry ?? []);
+  const meta = metaIn(first) ?? {};
+  const copiedId = asText(metaIn(second)?.id);
   const subagent = subagentOf(meta);
   return {
     workspace: asText(meta.cwd),
-    startedAt: asTime(meta.timestamp) ?? asTime((first?.entry ?? second?.entry)?.timestamp),
+    startedAt: asTime(meta.timestamp) ?? asTime(first?.timestamp),
     surface: subagent ? "subagent" : asText(meta.source),
     subagent,
     copiedFrom: asText(meta.forked_from_id) ?? (copiedId === meta.id ? undefined : copiedId),

@@ -109,6 +109,8 @@ export class Parser {
     const reply = this.reply(() => true);
     const call = callOf(item, this.isInherited);
     call.id ||= `call-${this.draft.offset}`;
+    // A tool's duration is counted from here, so it must not include the reasoning before the call.
+    if (!reply.tool_calls) reply.timestamp = this.timestamp;
     reply.tool_calls ??= [];
     reply.tool_calls.push(call);
     this.guessRun("running");

@@ -43,6 +43,16 @@ describe("files", () => {
     expect(await app.texts(log.id)).toEqual(["Hello", "Hi"]);
   });
 
+  test("a thread with nothing but context is listed once something is said in it", async () => {
+    const { log, start } = scratchStore();
+    log.message("user", "<environment_context>x</environment_context>");
+    const app = await start();
+    expect(await app.ids()).toEqual([]);
+    log.prompt("Hello");
+    await app.rescan();
+    expect((await app.services.list({})).sessions).toMatchObject([{ title: "Hello", message_count: 2 }]);
+  });
+
   test("a damaged archive is reported, and the other threads are listed", async () => {
     const { log, thread, start } = scratchStore();
     const broken = thread();
@@ -50,10 +60,9 @@ describe("files", () => {
     log.prompt("Hello");
     const app = await start();
     expect(await app.ids()).toEqual([log.id]);
-    expect(app.services.status().sources.flatMap((source) => source.problems)).toContainEqual({
-      path: `${broken.path}.zst`,
-      reason: expect.stringContaining("damaged"),
-    });
+    expect(app.services.status().sources.flatMap((source) => source.problems)).toEqual([
+      { path: `${broken.path}.zst`, reason: expect.stringContaining("damaged") },
+    ]);
   });
 });
 

@@ -96,7 +96,10 @@ export class CodexStore implements FileStore<Rollout> {
 
   read(file: Rollout, _id: string, checkpoint: string | undefined) {
     const lineage = lineageOf(file, headOf(file.path), this.rollouts);
-    return readTranscript(file.path, dialectFor(lineage, this.index.marksOf(file.threadId)), checkpoint);
+    const chunk = readTranscript(file.path, dialectFor(lineage, this.index.marksOf(file.threadId)), checkpoint);
+    // Some versions write their context as they start, so a thread in which nothing was said is not quite empty.
+    const isSilent = chunk.messages.every(({ notice, divider }) => notice === "injected" && !divider);
+    return chunk.from === 0 && !chunk.more && isSilent ? { from: 0, messages: [] } : chunk;
   }
 
   /** Every day's folder, because a thread that is resumed goes on growing in its old one. */

@@ -1,7 +1,8 @@
 /** Names and flags, which Codex keeps outside the rollouts: in `state_<n>.sqlite` and `session_index.jsonl`. */
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import Database from "better-sqlite3";
 import { headline } from "@/lib/model/text";
+import { isInside } from "../containment";
 import { asText, type Fields } from "../fields";
 import { statOf, versionOf } from "../file-changes";
 import { namesIn } from "../folders";
@@ -61,7 +62,7 @@ class Marks {
     try {
       const version = `${path}:${versionOf(path)}:${versionOf(`${path}-wal`)}`;
       if (version === this.version) return;
-      this.byThread = statOf(path)?.isFile() ? this.read(path) : new Map();
+      this.byThread = isInside(dirname(path), path) && statOf(path)?.isFile() ? this.read(path) : new Map();
       this.version = version;
       this.problems.clear(path);
     } catch (error) {

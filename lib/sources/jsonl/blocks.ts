@@ -10,16 +10,20 @@ const PACKED_DOSE_BYTES = 2 ** 12;
 
 export const isPacked = (path: string) => path.endsWith(".zst");
 
+/** Up to where the file ends at the first step. */
 export function* storedBlocks(path: string, from: number): Generator<Buffer, void> {
+  const stats = statSync(path);
   // Opening a pipe would block for ever.
-  if (!statSync(path).isFile()) throw new AppError("bad_request", "It is not a file.");
+  if (!stats.isFile()) throw new AppError("bad_request", "It is not a file.");
   const file = openSync(path, "r");
   try {
-    for (let offset = from, size = BLOCK_BYTES.first; ; size = Math.min(size * 4, BLOCK_BYTES.largest)) {
-      const block = Buffer.allocUnsafe(size);
-      const length = readSync(file, block, 0, size, offset);
+    for (let offset = from, size = BLOCK_BYTES.first; offset < stats.size; ) {
+      // Spare room is not free: the garbage collector runs by how much was allocated.
+      const block = Buffer.allocUnsafe(Math.min(size, stats.size - offset));
+      const length = readSync(file, block, 0, block.length, offset);
       if (length === 0) return;
       offset += length;
+      size = Math.min(size * 4, BLOCK_BYTES.largest);
       yield block.subarray(0, length);
     }
   } finally {

@@ -12,6 +12,8 @@ export interface Place<State> {
   divider?: Divider;
 }
 
+/** No more than this many are kept open, or a chunk might never end. */
+const OPEN_MESSAGES = 200;
 const DIVIDER_CHARS = 300;
 const NOTHING_READ = "No message in this file could be read.";
 
@@ -61,7 +63,8 @@ export class Draft<State extends object> {
 
   /** Where the next read starts: at the last message that may still change, since that must be made again. */
   get resumePlace(): Place<State> {
-    return this.places.findLast((place) => place.position <= this.openFrom) ?? this.start;
+    const openFrom = Math.max(this.openFrom, this.position - OPEN_MESSAGES);
+    return this.places.findLast((place) => place.position <= openFrom) ?? this.start;
   }
 
   beginLine(offset: number): void {

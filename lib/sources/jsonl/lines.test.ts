@@ -42,7 +42,9 @@ test("lines and their offsets do not depend on where blocks end", () => {
   fc.assert(
     fc.property(fc.array(fc.nat(bytes.length)), (cuts) => {
       const edges = [0, ...cuts.sort((a, b) => a - b)];
-      expect([...linesIn(edges.map((edge, index) => bytes.subarray(edge, edges[index + 1])))]).toEqual(whole);
+      const blocks = edges.map((edge, index) => bytes.subarray(edge, edges[index + 1]));
+      expect([...linesIn(blocks)]).toEqual(whole);
+      expect([...linesIn(blocks, { containing: '"b":2' })]).toEqual(whole.slice(2));
     }),
     { seed: 1 },
   );

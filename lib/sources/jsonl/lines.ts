@@ -69,7 +69,13 @@ export function* linesIn(blocks: Iterable<Buffer>, options: LineOptions = {}): G
   }
 
   for (const block of blocks) {
+    const hasNoNeedle = needles && !needles.some((needle) => block.includes(needle));
     for (let start = 0; start < block.length; ) {
+      if (hasNoNeedle && start > 0) {
+        // Only the block's first and last lines reach beyond it, so those between cannot match.
+        const lastLine = block.lastIndexOf(NEWLINE) + 1;
+        [offset, start] = [offset + lastLine - start, lastLine];
+      }
       const found = block.indexOf(NEWLINE, start);
       const piece = block.subarray(start, found < 0 ? block.length : found);
       length += piece.length;
