@@ -31,12 +31,14 @@ describe.runIf(modesBind).for([".hermes", ".threadkeep/trash"])("with %s read-on
     const verdictOn = await allOrNothing(SCENARIOS[name]);
     const staged = await stage(SCENARIOS[name]);
     await staged.app.stop();
-    const { home, path, body } = staged;
+    const { home, env, path, body } = staged;
     mkdirSync(join(home, folder), { recursive: true });
     if (userId) for (const each of pathsIn(home)) chownSync(each, userId, 0);
 
     setWritable(join(home, folder), false);
-    const reply = await runVictim({ home, path, body, userId }).finally(() => setWritable(join(home, folder), true));
+    const reply = await runVictim({ home, env, path, body, userId }).finally(() =>
+      setWritable(join(home, folder), true),
+    );
     const verdict = await verdictOn(staged, JSON.stringify(reply));
     if (reply.status === 200) return expect(verdict).toBe("all");
     expect({ ...reply, verdict }).toMatchObject({

@@ -107,7 +107,7 @@ test("no request to any route is answered with 500", { timeout: 600_000 }, async
   cpSync(folder, pristine, { recursive: true });
 
   const session_id = ["web", "web", "terminal", "child", "channel", "deleted", "damaged", "unknown"];
-  const known = { session_id, session_ids: [session_id, ["web"]], trash_id: [trash_id, undefined], base_url: [url] };
+  const known = { session_id, session_ids: [session_id, ["web"]], trash_id: [trash_id, undefined], url: [url] };
   const bodies = fc.oneof(
     { weight: 9, arbitrary: inputs(known, join(folder, "added")) },
     { weight: 1, arbitrary: fc.constantFrom(...ODD_VALUES) },
@@ -118,7 +118,7 @@ test("no request to any route is answered with 500", { timeout: 600_000 }, async
     // Each route gets the history afresh, since the one before may have erased it.
     rmSync(folder, { recursive: true });
     cpSync(pristine, folder, { recursive: true });
-    const app = await start({ env: { THREADKEEP_PROVIDER_URL: url } });
+    const app = await start({ env: { THREADKEEP_PROVIDER_URL: url, THREADKEEP_MODEL: "any" } });
     for (const input of fc.sample(bodies, { seed: seed + index, numRuns: REQUESTS_PER_ROUTE })) {
       const given = Object.entries(input ?? {}).filter(([, value]) => value !== undefined);
       const init = method === "GET" ? undefined : { method, body: JSON.stringify(input) };

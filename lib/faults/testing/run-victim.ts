@@ -7,6 +7,7 @@ import { packageRoot } from "@/lib/package-root";
 
 export interface Orders {
   home: string;
+  env: Record<string, string>;
   path: string;
   body: object;
   /** It sends itself SIGKILL at this write, counted from 1. */

@@ -1,8 +1,11 @@
 /** The changes that every fault is tried on. To cover another, add it here. */
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { scriptedServer } from "@/lib/chat/testing/chat-app";
+import { says } from "@/lib/chat/testing/scripted-server";
 import { chat, EPOCH, type TestHome } from "@/lib/sources/hermes/testing/home";
 import { scratchHome } from "@/lib/sources/hermes/testing/scratch-home";
+import { startApp } from "@/lib/testing/app";
 
 export interface Scenario {
   /** Brings the history to where the change starts, and returns the change's route and body. */
@@ -28,6 +31,19 @@ export const SCENARIOS: Record<string, Scenario> = {
     prepare: async (run) => ["erase", await run("truncate", { ...web, keep_count: 2 })],
     erases: "xyloquartz 3",
   },
+  "fork with secrets": {
+    async prepare(run) {
+      await run("setSecrets", { ...web, api_key: "the session's key" });
+      return ["branch", web];
+    },
+  },
+  compaction: { prepare: async () => ["compress", web] },
+  "compaction into a new session": {
+    async prepare(run) {
+      await run("saveChatPreferences", { compaction: "rotate" });
+      return ["compress", web];
+    },
+  },
 };
 
 function writeHistory(hermes: TestHome): void {
@@ -43,12 +59,16 @@ function writeHistory(hermes: TestHome): void {
 
 /** A new home that is ready for the change, with Threadkeep running on it. */
 export async function stage(scenario: Scenario) {
-  const { folder: home, hermes, start } = scratchHome();
+  const { folder: home, hermes } = scratchHome();
   writeHistory(hermes);
   hermes.close();
+  const model = await scriptedServer();
+  model.otherwise = () => says("The summary.");
+  const env = { THREADKEEP_PROVIDER_URL: model.url, THREADKEEP_MODEL: "scripted" };
+  const start = () => startApp(home, { env });
   const app = await start();
   const [route, body] = await scenario.prepare((command, input) => app.services.runUnchecked(command, input));
-  return { scenario, home, hermes, start, app, path: `/api/session/${route}`, body };
+  return { scenario, hermes, start, app, home, env, path: `/api/session/${route}`, body };
 }
 
 export type Stage = Awaited<ReturnType<typeof stage>>;

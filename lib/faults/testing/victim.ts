@@ -1,5 +1,5 @@
 /** A process that starts Threadkeep, sends it one request and prints the reply, unless its orders kill it first. */
-import { writeSync } from "node:fs";
+import { readdirSync, writeSync } from "node:fs";
 import { join } from "node:path";
 import { startEngine } from "@/lib/engine/link";
 import { createApi } from "@/lib/http/api";
@@ -7,14 +7,19 @@ import { Services } from "@/lib/services/services";
 import type { Orders } from "./run-victim";
 import { watchingWrites } from "./writes";
 
-const { home, path, body, killAt, userId }: Orders = JSON.parse(process.argv[2]);
-const options = { dataDir: join(home, ".threadkeep"), host: { env: {}, home, platform: process.platform }, roots: [] };
+const { home, env, path, body, killAt, userId }: Orders = JSON.parse(process.argv[2]);
+const options = { dataDir: join(home, ".threadkeep"), host: { env, home, platform: process.platform }, roots: [] };
 const services = new Services(options, async (_, listener) => {
   await Promise.resolve();
   return startEngine(options, listener.event);
 });
 await services.run("syncAll", {});
-if (userId) process.setuid(userId);
+if (userId) {
+  // That user may not be able to read the project, so whatever is loaded on demand is loaded now.
+  for (const name of readdirSync(import.meta.dirname))
+    if (name !== "victim.mjs") await import(new URL(name, import.meta.url));
+  process.setuid(userId);
+}
 
 let step = 0;
 function dieInTime({ name, tear }) {
