@@ -1,7 +1,7 @@
 /** The ways to start work in a session: send, queue, edit and resend, regenerate, compact. */
 import { regenerationRevisionOf } from "@/lib/catalog/detail";
 import type { Engine } from "@/lib/engine/engine";
-import { AppError, isAppError } from "@/lib/model/errors";
+import { AppError, isAppError, toFailure } from "@/lib/model/errors";
 import { isPrompt, type Message } from "@/lib/model/message";
 import { permit } from "@/lib/policy/guard";
 import { found } from "@/lib/sessions/context";
@@ -88,7 +88,8 @@ export async function compactOnRequest(engine: Engine, id: string): Promise<stri
       return session.id;
     } catch (error) {
       if (job.isStopped) throw new AppError("conflict", "Compaction was stopped. Nothing was changed.");
-      if (isAppError(error) || (error instanceof Error && "syscall" in error)) throw error;
+      const isOfOwnStorage = toFailure(error).code !== "internal";
+      if (isAppError(error) || isOfOwnStorage) throw error;
       throw new AppError("upstream", `${failureOf(error, connection).message} Nothing was changed.`);
     } finally {
       stream.send({ event: "stream_end", data: { session_id: session.id } });

@@ -30,14 +30,15 @@ export function useVictim(): (orders: Orders) => Promise<Ending> {
     outfile = join(folder, "victim.mjs");
     await build({
       entryPoints: [join(import.meta.dirname, "victim.ts")],
-      outdir: folder,
-      outExtension: { ".js": ".mjs" },
+      // One file, because as another user it may not be able to load more.
+      outfile,
       bundle: true,
-      splitting: true,
       minifyWhitespace: true,
       format: "esm",
       platform: "node",
-      external: ["better-sqlite3", "ai", "@ai-sdk/*"],
+      external: ["better-sqlite3"],
+      // For the CommonJS packages among what is bundled.
+      banner: { js: 'const require = process.getBuiltinModule("node:module").createRequire(import.meta.url);' },
     });
     return () => rmSync(folder, { recursive: true });
   });

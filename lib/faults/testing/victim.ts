@@ -1,5 +1,5 @@
 /** A process that starts Threadkeep, sends it one request and prints the reply, unless its orders kill it first. */
-import { readdirSync, writeSync } from "node:fs";
+import { writeSync } from "node:fs";
 import { join } from "node:path";
 import { startEngine } from "@/lib/engine/link";
 import { createApi } from "@/lib/http/api";
@@ -14,12 +14,7 @@ const services = new Services(options, async (_, listener) => {
   return startEngine(options, listener.event);
 });
 await services.run("syncAll", {});
-if (userId) {
-  // That user may not be able to read the project, so whatever is loaded on demand is loaded now.
-  for (const name of readdirSync(import.meta.dirname))
-    if (name !== "victim.mjs") await import(new URL(name, import.meta.url));
-  process.setuid(userId);
-}
+if (userId) process.setuid(userId);
 
 let step = 0;
 function dieInTime({ name, tear }) {
