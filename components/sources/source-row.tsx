@@ -69,11 +69,12 @@ export function SourceRow({ source }: { source: SourceStatus }) {
 
 function Finding({ source: { enabled, found, origin, session_count, scanned_at } }: { source: SourceStatus }) {
   if (!enabled) return <p className="text-faint text-xs">Switched off</p>;
-  if (!found) {
+  // Without a Hermes home, web sessions are kept in the data folder and still count here.
+  if (!found && session_count === 0) {
     return <p className={clsx("text-xs", origin === "added" ? "text-warning" : "text-faint")}>Folder not found</p>;
   }
   return (
-    <div className="flex items-baseline gap-x-2 tabular-nums lg:flex-col lg:items-end">
+    <div className="flex flex-wrap items-baseline gap-x-2 tabular-nums lg:flex-col lg:items-end">
       <p>{formatCount(session_count, "session")}</p>
       <p className="text-faint text-xs">
         {scanned_at === null ? "Scanning…" : <Time at={scanned_at} format={formatScan} />}

@@ -1,4 +1,5 @@
 /** What a session's key, index entry and header say about it. */
+import { resumeCommand } from "../resume-command";
 import type { SessionFacts } from "../source";
 import { headerOf, opensAsSubagent } from "./header";
 import type { Lineage } from "./lineage";
@@ -37,7 +38,7 @@ export function factsOf(stored: Stored, lineage: Lineage, { resumable }: { resum
   const origin = isSubagent ? "subagent" : (originIn(key) ?? entry?.channel ?? "chat");
   const updatedAt = entry?.activeAt ?? stored.writtenAt;
   const createdAt = header.startedAt ?? updatedAt;
-  const canResume = resumable && entry && !isSubagent && /^[\w:.@+-]+$/.test(key ?? "");
+  const canResume = resumable && entry && !isSubagent;
   return {
     id,
     fingerprint,
@@ -58,6 +59,6 @@ export function factsOf(stored: Stored, lineage: Lineage, { resumable }: { resum
     archived: entry?.archived,
     automated: origin === "cron" || origin === "hook",
     label: labelOf(stored),
-    resumeCommand: canResume ? `openclaw tui --session ${key}` : undefined,
+    resumeCommand: canResume && key ? resumeCommand("openclaw tui --session", key) : undefined,
   };
 }

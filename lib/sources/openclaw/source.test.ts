@@ -173,9 +173,13 @@ test("a damaged database is named once, keeps its indexed sessions, and hides no
   await (await startApp(home)).stop();
   store.sqlite.close();
   writeFileSync(store.path, "not a database".repeat(100));
-  const other = chatIn(new FileStore(state, "work"), "agent:work:main", "At work");
+  const work = new FileStore(state, "work");
+  const other = chatIn(work, "agent:work:main", "At work");
 
   const app = await startApp(home);
   expect(await app.ids()).toEqual([idOf(other), idOf(chat)]);
   expect(app.engine.mounts.named("openclaw").source.problems()).toMatchObject([{ path: store.path }]);
+  rmSync(work.path, { recursive: true });
+  await app.rescan();
+  expect(await app.ids()).toEqual([idOf(chat)]);
 });

@@ -1,5 +1,6 @@
 /** What a conversation's settings and the dates of its files say about it. No event is read. */
 import type { RunState } from "@/lib/model/message";
+import { resumeCommand } from "../resume-command";
 import type { SessionFacts } from "../source";
 import { type Conversation, writtenAt } from "./conversation";
 import { maskSecrets } from "./secrets";
@@ -51,7 +52,7 @@ export function factsOf(conversation: Conversation, { resumable }: { resumable: 
     inputTokens: state?.inputTokens,
     outputTokens: state?.outputTokens,
     costUsd: state?.costUsd,
-    resumeCommand: resumable && origin.origin === "cli" ? `openhands --resume ${id}` : undefined,
+    resumeCommand: resumable && origin.origin === "cli" ? resumeCommand("openhands --resume", id, state?.workspace) : undefined,
     incomplete: (conversation.state.damage ?? conversation.meta.damage)?.message,
   };
 }

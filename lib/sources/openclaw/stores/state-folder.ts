@@ -13,6 +13,8 @@ export class StateFolder {
   /** As of the last listing. */
   sessions = new Map<string, Stored>();
   private readonly agents = new Map<string, AgentStore>();
+  /** Ids that a readable store was seen to lose, so that the outage of another casts no doubt on them. */
+  private readonly departed = new Set<string>();
   private keys?: Map<string | undefined, Stored>;
   private listedFor?: string;
   private polled = "";
@@ -35,7 +37,7 @@ export class StateFolder {
     if (version === undefined || version !== this.listedFor) this.list(version);
     const found = this.sessions.get(id);
     const outage = [...this.agents.values()].find((agent) => agent.outage)?.outage;
-    if (!found && outage) throw outage;
+    if (!found && outage && !this.departed.has(id)) throw outage;
     return found;
   }
 
@@ -110,6 +112,7 @@ export class StateFolder {
       const id = sessions.has(stored.id) && stored.archive ? `${stored.id}_${stored.archive.stamp}` : stored.id;
       if (!sessions.has(id)) sessions.set(id, id === stored.id ? stored : { ...stored, id });
     }
+    for (const id of this.sessions.keys()) if (!sessions.has(id)) this.departed.add(id);
     this.sessions = sessions;
     this.keys = undefined;
     this.listedFor = version;
