@@ -14,6 +14,8 @@ const STATES = new Map<string | undefined, RunState>([
   ["paused", "interrupted"],
 ]);
 
+const dashed = (id: string) => id.replace(/^(.{8})(.{4})(.{4})(.{4})/, "$1-$2-$3-$4-");
+
 function parentOf({ owner, meta }: Conversation): SessionFacts["parent"] {
   if (owner) return { id: owner.id, relation: "delegate" };
   // A fork takes over its source's parent, so the fork is the nearer link.
@@ -52,7 +54,10 @@ export function factsOf(conversation: Conversation, { resumable }: { resumable: 
     inputTokens: state?.inputTokens,
     outputTokens: state?.outputTokens,
     costUsd: state?.costUsd,
-    resumeCommand: resumable && origin.origin === "cli" ? resumeCommand("openhands --resume", id, state?.workspace) : undefined,
+    resumeCommand:
+      resumable && origin.origin === "cli"
+        ? resumeCommand("openhands --resume", dashed(id), state?.workspace)
+        : undefined,
     incomplete: (conversation.state.damage ?? conversation.meta.damage)?.message,
   };
 }

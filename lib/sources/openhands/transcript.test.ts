@@ -29,6 +29,13 @@ test.each([
   expect(messages()).toMatchObject([{ content: "one" }, { content: "three", divider: { kind: "gap", text } }]);
 });
 
+test("a conversation of nothing but damage does not pass for an empty one", () => {
+  const { chat, messages } = setUp();
+  chat.user("lost");
+  writeFileSync(chat.eventFiles[1], "");
+  expect(messages()).toMatchObject([{ divider: { kind: "gap" } }]);
+});
+
 test("only the active branch is shown, also after going back without a new event", () => {
   const { chat, texts } = setUp();
   chat.user("question");

@@ -108,9 +108,9 @@ export function readChunk(store: ConversationStore, conversation: Conversation, 
     const { file, fields, offset } = event;
     const flags = { inherited: offset < inherited || undefined, compacted: forgotten.has(file.id) || undefined };
     draft.beginLine(offset);
-    if (event.followsGap) draft.divide({ kind: "gap", text: "An event is missing here." });
+    if (event.followsGap) draft.markDamage("An event is missing here.");
     if (fields) take(draft, file, fields, flags);
-    else draft.divide({ kind: "gap", text: "A damaged event was skipped." });
+    else draft.markDamage("A damaged event was skipped.");
     if (!isAside(event)) draft.state.tipId = file.id;
   }
 

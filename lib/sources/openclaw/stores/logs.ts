@@ -5,14 +5,14 @@ import { asFields } from "../../fields";
 import { tryParseJson } from "../../json-file";
 import { isPacked, unpackedBlocks } from "../../jsonl/blocks";
 import { type Bookmark, bookmarkOf, hasOnlyGrown } from "../../jsonl/bookmark";
-import { type Line, type LineOptions, linesIn, linesOf } from "../../jsonl/lines";
+import { type Line, linesIn, linesOf } from "../../jsonl/lines";
 
 export interface Log {
   /** The file to name when it cannot be read. */
   path: string;
   /** How far offsets go in one chunk. */
   chunkSpan: number;
-  lines(options?: LineOptions): Iterable<Line>;
+  lines(options?: { from?: number; containing?: string }): Iterable<Line>;
   /** How it stands now, as JSON without any of its text. */
   bookmark(): unknown;
   hasOnlyGrown(bookmark: unknown): boolean;

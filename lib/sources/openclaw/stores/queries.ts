@@ -31,8 +31,6 @@ export interface EventRow {
   packed: Buffer | null;
 }
 
-const PAGE_ROWS = 100;
-
 /** Undefined for a database from before sessions moved into it. Newer tables and columns may be missing. */
 export function prepareQueries(sqlite: Database) {
   const columnsOf = sqlite.prepare<[string], string>("SELECT name FROM pragma_table_info(?)").pluck();
@@ -66,9 +64,9 @@ export function prepareQueries(sqlite: Database) {
     entry: sqlite.prepare<[string], string>("SELECT entry_json FROM session_nodes WHERE session_key = ?").pluck(),
     archives: archives === undefined ? undefined : sqlite.prepare<[], ArchiveRow>(archives),
     archive: archives === undefined ? undefined : sqlite.prepare<[string], ArchiveRow>(`${archives} WHERE name = ?`),
-    events: sqlite.prepare<[id: string, from: number], EventRow>(
+    events: sqlite.prepare<[id: string, from: number, limit: number], EventRow>(
       `SELECT seq, event_json AS json, ${optional("transcript_events", "event_zstd")} AS packed
-       FROM transcript_events WHERE session_id = ? AND seq >= ? ORDER BY seq LIMIT ${PAGE_ROWS}`,
+       FROM transcript_events WHERE session_id = ? AND seq >= ? ORDER BY seq LIMIT ?`,
     ),
     archiveBlob: (name: string) =>
       sqlite

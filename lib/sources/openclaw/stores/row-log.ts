@@ -7,6 +7,8 @@ import { type Log, lineOf } from "./logs";
 import type { EventRow, WindowRow } from "./queries";
 
 const CHUNK_ROWS = 1_000;
+/** Many readers want only the header. */
+const PAGE_ROWS = { first: 1, later: 100 };
 /** OpenClaw compresses no entry above 4 MiB. */
 const LARGEST_PACKED_BYTES = 2 ** 26;
 
@@ -29,7 +31,7 @@ function jsonOf({ json, packed }: EventRow): string | undefined {
 
 export function rowLog(connection: Connection, { id, lastSeq, generation }: WindowRow): Log {
   function markAt(seq: number): string {
-    const row = connection.demand().events.get(id, seq);
+    const row = connection.demand().events.get(id, seq, 1);
     const hash = createHash("sha256").update(`${generation}:${row?.seq}`);
     return hash
       .update(row?.json ?? row?.packed ?? "")
@@ -42,7 +44,8 @@ export function rowLog(connection: Connection, { id, lastSeq, generation }: Wind
     // In pages, so that no statement stays open and holds back the gateway's checkpoints.
     *lines({ from = 0, containing } = {}) {
       for (let next: number | undefined = from; next !== undefined; ) {
-        const rows: EventRow[] = connection.demand().events.all(id, next);
+        const limit = next === 0 ? PAGE_ROWS.first : PAGE_ROWS.later;
+        const rows: EventRow[] = connection.demand().events.all(id, next, limit);
         next = undefined;
         for (const row of rows) {
           next = row.seq + 1;

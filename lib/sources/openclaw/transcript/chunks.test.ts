@@ -114,6 +114,12 @@ test("a half-written line waits, and a damaged one leaves a mark", () => {
   expect(messages()[1].divider.kind).toBe("gap");
 });
 
+test("a transcript of nothing but damage does not pass for an empty one", () => {
+  const { store, chat, messages } = setUp(FileStore);
+  appendFileSync(store.fileOf(chat.id), "not JSON\n");
+  expect(messages()).toMatchObject([{ divider: { kind: "gap" } }]);
+});
+
 test("a compressed row is unpacked, and a damaged one leaves a mark", () => {
   const { store, chat, messages } = setUp(DatabaseStore);
   chat.reply("a".repeat(2000));

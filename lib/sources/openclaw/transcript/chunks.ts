@@ -64,7 +64,7 @@ function readFrom(start: Checkpoint, stored: Stored, idOfKey: IdOfKey): Chunk | 
     if (entry && offset >= surveyed.end && !continues(entry, draft.state.tipId)) return undefined;
     draft.beginLine(offset);
     if (entry) take(entry, draft, surveyed, idOfKey);
-    else draft.divide({ kind: "gap", text: damage });
+    else draft.markDamage(damage);
   }
 
   const place = draft.resumePlace;
@@ -83,6 +83,8 @@ export function readChunk(stored: Stored, idOfKey: IdOfKey, checkpoint?: string)
   const earlier = tryParseJson(checkpoint) as Checkpoint | undefined;
   const canGoOn = earlier?.edition === EDITION && log.hasOnlyGrown(earlier.bookmark);
   let chunk = readFrom(canGoOn ? { ...earlier, bookmark } : beginning(bookmark, NO_SURVEY), stored, idOfKey);
+  // A long transcript has most likely been compacted, and finding that out late would mean indexing it twice.
+  if (!canGoOn && chunk?.more) chunk = undefined;
   // A second survey is needed only if such an entry is written during the first.
   while (!chunk) chunk = readFrom(beginning(bookmark, survey(log.lines())), stored, idOfKey);
   return chunk;
