@@ -1,8 +1,8 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import AxeBuilder from "@axe-core/playwright";
 import { openClawFileBuilder } from "@/lib/sources/openclaw/testing/builder";
 import { openHandsBuilder } from "@/lib/sources/openhands/testing/builder";
+import { expectNoSeriousFault } from "./support/axe";
 import { expect, test } from "./support/test";
 
 test("see what is read, then add a folder, switch one off and remove one", async ({ page, home, serve }) => {
@@ -31,17 +31,12 @@ test("see what is read, then add a folder, switch one off and remove one", async
     await dialog.getByLabel("Folder").fill("~/bakup");
     await page.keyboard.press("Enter");
     await expect(dialog.getByRole("alert")).toContainText("There is no folder at");
-    for (const colorScheme of ["light", "dark"]) {
-      await page.emulateMedia({ colorScheme, reducedMotion: "reduce" });
-      const { violations } = await new AxeBuilder({ page }).analyze();
-      expect(violations.filter(({ impact }) => impact === "serious" || impact === "critical")).toEqual([]);
-    }
+    await expectNoSeriousFault(page, "adding a folder");
     await dialog.getByLabel("Folder").fill("~/backup/.openhands");
     await page.keyboard.press("Enter");
     await expect(rowOf("old-laptop")).toContainText("1 session");
     await expect(inSidebar("Count the birds")).toBeVisible();
-    const { violations } = await new AxeBuilder({ page }).analyze();
-    expect(violations.filter(({ impact }) => impact === "serious" || impact === "critical")).toEqual([]);
+    await expectNoSeriousFault(page, "sources");
   });
 
   await test.step("a folder that is switched off stays off", async () => {

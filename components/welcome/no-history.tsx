@@ -1,6 +1,7 @@
 import { PageList, PageSection } from "@/components/shell/page";
 import { Badge } from "@/components/ui/badge";
 import { CopyButton } from "@/components/ui/copy-button";
+import { Link } from "@/components/ui/link";
 import type { SourceStatus } from "@/lib/model/status";
 
 const DEMO_COMMAND = "npm start -- --demo";
@@ -46,7 +47,11 @@ export function NoHistory({ sources }: { sources: SourceStatus[] }) {
           ))}
         </PageList>
         <p className="mt-2 text-muted">
-          Is yours elsewhere? Start with <code className="text-ink text-xs">--source KIND=PATH</code>.
+          Is yours elsewhere?{" "}
+          <Link href="/sources" className="text-accent underline">
+            Add its folder
+          </Link>
+          , or start with <code className="text-ink text-xs">--source KIND=PATH</code>.
         </p>
       </PageSection>
     </div>

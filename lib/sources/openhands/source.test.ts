@@ -95,6 +95,11 @@ test("no secret is shown or stored, even where an event quotes it", async () => 
   const session = await app.open(idOf(chat));
   expect(session.messages[1].content).toBe(Array(4).fill("<secret-hidden>").join(" "));
   expect(JSON.stringify(session)).not.toMatch(/-0123|registry0123/);
+  for (const format of ["json", "md", "html"]) {
+    const exported = JSON.stringify((await app.get("/api/session/export", { session_id: idOf(chat), format })).body);
+    expect(exported).toContain("secret-hidden");
+    expect(exported).not.toMatch(/0123456789|registry0123|quoted-0123/);
+  }
   await app.stop();
   expect(filesContaining(app.dataDir, "secret-hidden")).not.toEqual([]);
   for (const part of ["0123456789", "registry0123", "quoted-0123"])

@@ -5,7 +5,7 @@ import { asFields } from "../../fields";
 import { tryParseJson } from "../../json-file";
 import { isPacked, unpackedBlocks } from "../../jsonl/blocks";
 import { type Bookmark, bookmarkOf, hasOnlyGrown } from "../../jsonl/bookmark";
-import { type Line, linesIn, linesOf } from "../../jsonl/lines";
+import { DAMAGED, type Line, linesIn, linesOf } from "../../jsonl/lines";
 
 export interface Log {
   /** The file to name when it cannot be read. */
@@ -68,5 +68,5 @@ export function coldLog(dump: Log): Log {
 
 export function lineOf(json: unknown, offset: number, end: number): Line {
   const entry = asFields(tryParseJson(json));
-  return entry ? { offset, end, entry } : { offset, end, damage: "A damaged entry was skipped." };
+  return entry ? { offset, end, entry } : { offset, end, damage: DAMAGED };
 }
