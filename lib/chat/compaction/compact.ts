@@ -31,15 +31,15 @@ export async function summariserFor(job: Job, capacityChars: number): Promise<Su
   return { connection, model: await job.modelAt(connection), capacityChars, signal };
 }
 
-/** The history with other writers' rows in it. They are adopted only once the live prompt is safely stored after them. */
-function adopt({ session }: Job, { pending, history }: LiveTurn): Message[] {
+/** The history with other writers' rows in it, once the live prompt is safely stored after them. Undefined if it is not. */
+function adopt({ session }: Job, { pending, history }: LiveTurn): Message[] | undefined {
   try {
     if (fingerprintOf(session.history(pending)) === fingerprintOf(history)) return history;
     session.write((turns, { files }, target) => turns.storePrompt(files, target, pending));
     return session.history(pending);
   } catch (error) {
     console.error(`Session ${session.id} is compacted as it was in memory. ${toFailure(error).error}`);
-    return history;
+    return undefined;
   }
 }
 
@@ -57,20 +57,22 @@ function store({ engine, session }: Job, covered: Message[], summary: string, li
 /** Returns the history to go on with, or undefined if there was nothing to summarise. */
 export async function compact(job: Job, summariser: Summariser, live?: LiveTurn): Promise<Message[] | undefined> {
   const { session } = job;
-  const history = live ? adopt(job, live) : session.history();
+  const stored = live ? adopt(job, live) : session.history();
+  const history = stored ?? live?.history ?? [];
   const plan = planCompaction(history, summariser.capacityChars * KEPT_SHARE, live?.pending.prompt);
   if (!plan) return undefined;
 
   const summary = await job.whileCompacting(() => summarise(summariser, plan.summarised));
+  const inMemory: Message[] = [{ role: "user", content: summary, notice: "summary" }, ...plan.kept];
   const oldId = session.id;
   try {
     job.followTo(store(job, history.slice(0, plan.covered), summary, live));
   } catch (error) {
     if (!live) throw error;
     job.warn(`The summary could not be saved, so it is used for this reply only. ${toFailure(error).error}`);
-    return [{ role: "user", content: summary, notice: "summary" }, ...plan.kept];
+    return inMemory;
   }
   job.stream.send({ event: "compressed", data: { old_session_id: oldId, new_session_id: session.id } });
   session.publish();
-  return session.history(live?.pending);
+  return stored ? session.history(live?.pending) : inMemory;
 }

@@ -1,0 +1,157 @@
+import { expect, test } from "vitest";
+import { now } from "@/lib/model/time";
+import { toolCall, turns } from "@/lib/sources/hermes/testing/home";
+import { chatHome } from "../testing/chat-app";
+import { gate, refuses, says } from "../testing/scripted-server";
+
+async function withAgent() {
+  const { hermes, server, start } = await chatHome();
+  hermes.agentSession("cli", "cli", turns(["u1", "a1"]));
+  const app = await start({ THREADKEEP_PROVIDER_URL: "" });
+  const provider = { name: "Hermes", kind: "hermes", url: new URL(server.url).origin, api_key: "gateway-key" };
+  await app.post("/api/chat/providers/save", provider);
+  /** A step in which the agent writes to its own database. */
+  const stores =
+    (...messages) =>
+    () =>
+      hermes.append(
+        "cli",
+        messages.map((message) => ({ ...message, timestamp: now() })),
+      );
+  return { app, hermes, server, stores, provider };
+}
+
+const user = (content) => ({ role: "user", content });
+const assistant = (content, fields = {}) => ({ role: "assistant", content, ...fields });
+
+test("a run continues the session under its own id, and what the agent stores is not stored again", async () => {
+  const { app, server, stores, hermes } = await withAgent();
+  server.will(
+    says(
+      stores(user("u2")),
+      "Looking. ",
+      { event: "tool.started", tool: "terminal", preview: "ls" },
+      { event: "tool.completed", tool: "terminal", duration: 0.1, error: true },
+      { event: "an.event.of.a.newer.version" },
+      "a2",
+      stores(
+        assistant("Looking.", { tool_calls: [toolCall("c1", "terminal", {})] }),
+        { role: "tool", tool_call_id: "c1", content: "denied" },
+        assistant("a2"),
+      ),
+    ),
+  );
+  const events = await app.say("cli", "u2");
+
+  expect(server.calls[0]).toMatchObject({ path: "/v1/runs", headers: { authorization: "Bearer gateway-key" } });
+  expect(server.calls[0].body).toEqual({ input: "u2", session_id: "cli" });
+  expect(events.slice(1, 3)).toMatchObject([
+    { event: "tool", data: { name: "terminal", preview: "ls", tid: "t1" } },
+    { event: "tool_complete", data: { tid: "t1", is_error: true } },
+  ]);
+  const expected = ["u1", "a1", "u2", "Looking.", "denied", "a2"];
+  expect(await app.texts("cli")).toEqual(expected);
+  expect(hermes.sidecar("cli").messages.map(({ content }) => content)).toEqual(expected);
+  await app.rescan();
+  expect(await app.ids()).toEqual(["cli"]);
+
+  await app.say("cli", "u3");
+  expect(server.calls[1].body.conversation_history).toBeUndefined();
+});
+
+test("the history is sent whenever the agent's own differs: after a fork, a cut and a clear", async () => {
+  const { app, server, stores } = await withAgent();
+  const { session_id } = (await app.post("/api/session/branch", { session_id: "cli" })).body;
+  await app.say(session_id, "forked");
+  expect(server.calls[0].body).toMatchObject({ session_id, conversation_history: [user("u1"), assistant("a1")] });
+
+  server.will(says(stores(user("u1′"), assistant("b1")), "b1"));
+  await app.say("cli", "u1′", { keep_count: 0 });
+  // An empty list would bring the stored history back.
+  expect(server.calls[1].body.conversation_history).toEqual([
+    user(expect.stringContaining("cleared")),
+    expect.anything(),
+  ]);
+  await app.say("cli", "u2");
+  expect(server.calls[2].body.conversation_history).toEqual([user("u1′"), assistant("b1")]);
+  expect(await app.texts("cli")).toEqual(["u1′", "b1", "u2", "a3"]);
+});
+
+test("a session is not run by another profile's server, which would make a second one", async () => {
+  const { app, hermes, server, provider } = await withAgent();
+  hermes.profile("work").agentSession("job", "cli", turns(["u1", "a1"]));
+  expect((await app.post("/api/chat/start", { session_id: "job", message: "u2" })).status).toBe(409);
+  await app.post("/api/chat/providers/save", {
+    ...provider,
+    name: "Work",
+    url: `${provider.url}/p/work`,
+    profile: "work",
+  });
+  await app.post("/api/session/model", { session_id: "job", provider: "Work" });
+  await app.say("job", "u2");
+  expect(server.calls.map(({ path }) => path)).toEqual(["/p/work/v1/runs"]);
+});
+
+test.for(["once", "deny"])("an approval waits for the answer %s", async (choice) => {
+  const { app, server } = await withAgent();
+  const answered = gate();
+  server.onControl = answered.open;
+  const asked = { command: "rm -r build", description: "recursive delete" };
+  server.will(says({ event: "approval.request", request_id: "r1", ...asked }, answered.wait, "a2"));
+  const stream = await app.start("cli", "u2");
+  await app.streamed(stream, "rm -r build");
+  expect((await app.state("cli")).approval).toEqual({ approval_id: "r1", ...asked });
+
+  expect((await app.post("/api/approval/respond", { session_id: "cli", choice })).status).toBe(200);
+  await app.events(stream);
+  expect(server.controls).toMatchObject([{ path: "/v1/runs/0/approval", body: { choice, request_id: "r1" } }]);
+  expect((await app.post("/api/approval/respond", { session_id: "cli", choice })).status).toBe(409);
+});
+
+test("a stop reaches the agent, and is not claimed when the agent refuses it", async () => {
+  const { app, server, stores } = await withAgent();
+  const stopped = gate();
+  server.will(says(stores(user("u2")), "half", stopped.wait, { event: "run.cancelled" }));
+  const stream_id = await app.start("cli", "u2");
+  await app.streamed(stream_id, "half");
+
+  server.onControl = () => false;
+  expect((await app.get("/api/chat/cancel", { stream_id })).status).toBe(502);
+  server.onControl = stopped.open;
+  expect((await app.get("/api/chat/cancel", { stream_id })).body.cancelled).toBe(true);
+  expect((await app.open("cli")).messages.slice(2)).toMatchObject([user("u2"), { content: "half", _partial: true }]);
+});
+
+test("a run whose stream breaks off is followed to its end", async () => {
+  const { app, server } = await withAgent();
+  server.will({ steps: ["The ans"], end: "drop" });
+  server.runStatus = { status: "completed", output: "The answer" };
+  await app.say("cli", "u2");
+  expect(await app.texts("cli")).toEqual(["u1", "a1", "u2", "The answer"]);
+});
+
+test("the agent's failures are classified like a provider's", async () => {
+  const { app, server } = await withAgent();
+  server.will(
+    refuses(429, { message: "Too many concurrent runs" }),
+    says({ event: "run.failed", error: "Provider authentication failed: no key" }),
+    says({ event: "run.failed", error: "Error code: 400 - {'code': 'invalid_encrypted_content'}" }),
+  );
+  for (const type of ["rate_limit", "auth", "invalid_replay"]) {
+    expect((await app.say("cli", type)).at(-1).data.type).toBe(type);
+  }
+});
+
+test("a summary is never asked of the agent, and the session's key goes to no other provider", async () => {
+  const { app, server } = await withAgent();
+  await app.post("/api/session/secrets", { session_id: "cli", api_key: "own-gateway-key" });
+  expect((await app.post("/api/session/compress", { session_id: "cli" })).status).toBe(409);
+  await app.post("/api/chat/providers/save", { name: "Model", kind: "openai-compatible", url: server.url });
+  await app.post("/api/chat/settings", { summary_provider: "Model" });
+  server.will(says("the gist"));
+  await app.post("/api/session/compress", { session_id: "cli" });
+  await app.say("cli", "u2");
+
+  expect(server.calls.map(({ headers }) => headers.authorization)).toEqual([undefined, "Bearer own-gateway-key"]);
+  expect(server.calls[1].body.conversation_history[0].content).toContain("the gist");
+});

@@ -1,0 +1,191 @@
+import { mkdirSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { filesContaining } from "@/lib/sessions/testing/files";
+import { EPOCH, toolCall, turns } from "@/lib/sources/hermes/testing/home";
+import { chatHome } from "./testing/chat-app";
+import { refuses, says } from "./testing/scripted-server";
+
+const KEY = "sk-session-zanzibar";
+const TOKEN = 'quokka"token';
+const MASKED = "[secret:TOKEN]";
+
+async function withSecrets(env = {}) {
+  const home = await chatHome();
+  home.hermes.webSession("one", turns(["u1", "a1", "u2", "a2"]));
+  const app = await home.start({ THREADKEEP_PROVIDER_KEY: "provider-key", ...env });
+  const set = await app.post("/api/session/secrets", { session_id: "one", api_key: KEY, secrets: { TOKEN } });
+  const lastKey = () => home.server.calls.at(-1)?.headers.authorization?.replace("Bearer ", "");
+  return { ...home, app, set, lastKey };
+}
+
+const forkOf = async (app, fields = {}) =>
+  (await app.post("/api/session/branch", { session_id: "one", ...fields })).body.session_id;
+const refusal = async (app, session_id = "one") =>
+  (await app.post("/api/chat/start", { session_id, message: "u3" })).body.error;
+
+test("a session's key overrides the provider's, and is stored encrypted under a private key file", async () => {
+  const { app, set, lastKey, folder } = await withSecrets();
+  expect(set.body).toEqual({
+    ok: true,
+    secrets: [
+      { name: "TOKEN", state: "stored" },
+      { name: "api_key", state: "stored" },
+    ],
+  });
+  await app.say("one", "u3");
+  expect(lastKey()).toBe(KEY);
+  await app.post("/api/session/secrets", { session_id: "one", api_key: null });
+  await app.say("one", "u4");
+  expect(lastKey()).toBe("provider-key");
+
+  await app.stop();
+  expect(statSync(join(app.dataDir, "secret.key")).mode & 0o777).toBe(0o600);
+  for (const word of ["zanzibar", "quokka"]) expect(filesContaining(folder, word)).toEqual([]);
+});
+
+test("a provider's headers refer to the session's secrets", async () => {
+  const { app, server, hermes } = await withSecrets({ THREADKEEP_PROVIDER_URL: "" });
+  const headers = { "X-Team": `team \${TOKEN}` };
+  await app.post("/api/chat/providers/save", { name: "P", kind: "openai-compatible", url: server.url, headers });
+  await app.say("one", "u3");
+  expect(server.calls[0].headers["x-team"]).toBe(`team ${TOKEN}`);
+  hermes.webSession("two", []);
+  expect(await refusal(app, "two")).toContain("needs the secret TOKEN");
+});
+
+test("a value in a prompt, a follow-up, a reply or an error reaches neither the stream nor a file", async () => {
+  const { app, server, folder } = await withSecrets();
+  server.will(says("it is quo", 'kka"to', "ken, quo"), refuses(500, { message: `bad key ${KEY}` }));
+  const events = [...(await app.say("one", `use ${TOKEN}`)), ...(await app.say("one", KEY, { queue: true }))];
+
+  expect((await app.texts("one")).slice(4, 7)).toEqual([`use ${MASKED}`, `it is ${MASKED}, quo`, "[secret:api_key]"]);
+  expect(JSON.stringify([events, server.calls.map(({ body }) => body)])).not.toMatch(/zanzibar|quokka/);
+  await app.stop();
+  for (const word of ["zanzibar", "quokka"]) expect(filesContaining(folder, word)).toEqual([]);
+});
+
+test("a value that the agent stored is masked in pages, titles, subagents, search, exports, Trash and forks", async () => {
+  const { hermes, start } = await chatHome();
+  const messages = [
+    { role: "user", content: `log in with ${TOKEN}`, timestamp: EPOCH },
+    { role: "assistant", content: "", tool_calls: [toolCall("c1", "curl", { auth: TOKEN })], timestamp: EPOCH + 1 },
+    { role: "tool", tool_call_id: "c1", content: JSON.stringify({ echo: TOKEN }), timestamp: EPOCH + 2 },
+  ];
+  hermes.agentSession("one", "cli", messages, { title: `About ${TOKEN}` });
+  hermes.agentSession("child", "subagent", turns([TOKEN]), { parent_session_id: "one" });
+  const app = await start();
+  expect((await app.services.search({ q: "quokka" })).sessions).toHaveLength(2);
+  await app.post("/api/session/secrets", { session_id: "one", secrets: { TOKEN } });
+
+  await app.say("one", "go on");
+  expect((await app.texts("one")).slice(2)).toEqual([`{"echo":"${MASKED}"}`, "go on", "a1"]);
+  expect((await app.services.search({ q: "quokka" })).sessions).toEqual([]);
+  const shown = [
+    await app.open(await forkOf(app)),
+    await app.get("/api/sessions"),
+    await app.open("child"),
+    await app.get("/api/session/export", { session_id: "one", format: "md" }),
+  ];
+  expect(filesContaining(hermes.sessionsFolder, "quokka")).toEqual([]);
+  const { trash_id } = (await app.post("/api/session/clear", { session_id: "one" })).body;
+  for (const answer of [...shown, await app.get("/api/trash/preview", { trash_id })]) {
+    expect(JSON.stringify(answer)).toContain(MASKED);
+    expect(JSON.stringify(answer)).not.toContain("quokka");
+  }
+});
+
+test("a wrong key gives an error that says so, and destroys nothing", async () => {
+  const { app, lastKey, server } = await withSecrets({ THREADKEEP_SECRET_KEY: "right" });
+  const wrong = await app.again({ THREADKEEP_SECRET_KEY: "wrong" });
+  expect(await refusal(wrong)).toMatch(/Wrong secret key.*THREADKEEP_SECRET_KEY/);
+  expect(wrong.services.status().warnings.join()).toContain("Wrong secret key");
+  expect((await wrong.post("/api/session/secrets", { session_id: "one", api_key: "another" })).status).toBe(503);
+  expect(await forkOf(wrong)).toBeUndefined();
+  expect([await wrong.ids(), await wrong.texts("one"), server.calls]).toEqual([["one"], ["u1", "a1", "u2", "a2"], []]);
+
+  await (await wrong.again({ THREADKEEP_SECRET_KEY: "right" })).say("one", "u3");
+  expect(lastKey()).toBe(KEY);
+});
+
+test("a stored secret that was altered is not used", async () => {
+  const { app } = await withSecrets();
+  app.engine.library.$client.exec("UPDATE secrets SET sealed = (SELECT sealed FROM secrets WHERE name = 'TOKEN')");
+  expect(await refusal(app)).toContain("cannot be decrypted");
+});
+
+test("with no key to be had, secrets stay in memory, are stored redacted, and the user is warned", async () => {
+  const { hermes, start, server, folder } = await chatHome();
+  hermes.webSession("one", []);
+  mkdirSync(join(folder, ".threadkeep", "secret.key"), { recursive: true });
+  const app = await start();
+  const { body } = await app.post("/api/session/secrets", { session_id: "one", api_key: KEY });
+  expect(body).toMatchObject({
+    secrets: [{ state: "memory" }],
+    warning: expect.stringContaining("THREADKEEP_SECRET_KEY"),
+  });
+  expect(app.services.status().warnings).toEqual([body.warning]);
+  await app.say(await forkOf(app), "u1");
+  expect(server.calls[0].headers.authorization).toBe(`Bearer ${KEY}`);
+
+  await app.stop();
+  expect(filesContaining(folder, "zanzibar")).toEqual([]);
+  expect(await refusal(await app.again())).toContain("Enter it again");
+});
+
+test.for([undefined, 2])(
+  "a fork of %s messages has its own settings and secrets, also after a restart",
+  async (keep_count) => {
+    const { app, server, lastKey } = await withSecrets();
+    await app.post("/api/session/model", { session_id: "one", model: "chosen" });
+    const fork = await forkOf(app, { keep_count });
+    await app.post("/api/session/secrets", { session_id: "one", api_key: "changed-later" });
+    await app.post("/api/session/model", { session_id: "one", model: "changed" });
+
+    const after = await app.again();
+    await after.say(fork, `and ${TOKEN}`);
+    expect([lastKey(), server.calls[0].body.model]).toEqual([KEY, "chosen"]);
+    expect(server.heard()).toEqual([...["u1", "a1", "u2", "a2"].slice(0, keep_count), `and ${MASKED}`]);
+
+    await after.post("/api/session/secrets", { session_id: fork, api_key: null, secrets: { TOKEN: null } });
+    await after.say("one", TOKEN);
+    expect([lastKey(), server.heard().at(-1)]).toEqual(["changed-later", MASKED]);
+  },
+);
+
+test("a fork whose secrets cannot be stored leaves nothing behind", async () => {
+  const { app, hermes } = await withSecrets();
+  const files = () => readdirSync(hermes.sessionsFolder).map((name) => [name, readFileSync(hermes.path(name), "utf8")]);
+  const before = files();
+  const { $client } = app.engine.library;
+  $client.exec("CREATE TEMP TRIGGER refuse BEFORE INSERT ON secrets BEGIN SELECT RAISE(ABORT, 'refused'); END");
+  expect(await forkOf(app)).toBeUndefined();
+  expect(files()).toEqual(before);
+  expect(await (await app.again()).ids()).toEqual(["one"]);
+});
+
+test("secrets outlive Trash and the catalog, and are erased with their session", async () => {
+  const { app, lastKey } = await withSecrets();
+  const fork = await forkOf(app);
+  for (const action of ["delete", "restore"]) await app.post(`/api/session/${action}`, { session_id: "one" });
+  await app.stop();
+  rmSync(join(app.dataDir, "catalog.db"));
+  const after = await app.again();
+  await after.say("one", "u3");
+  expect(lastKey()).toBe(KEY);
+
+  for (const action of ["delete", "erase"]) await after.post(`/api/session/${action}`, { session_id: "one" });
+  expect(after.engine.library.$client.prepare("SELECT DISTINCT owner FROM secrets").pluck().all()).toEqual([fork]);
+});
+
+test("secrets follow a session that the agent compresses into a new id", async () => {
+  const { hermes, start, server } = await chatHome();
+  hermes.agentSession("old", "cli", turns(["u1", "a1"]));
+  const app = await start();
+  await app.post("/api/session/secrets", { session_id: "old", api_key: KEY });
+  hermes.rotate("old", "new", turns(["u2", "a2"], EPOCH + 10));
+  await app.rescan();
+  hermes.prune("old");
+  await app.say("new", "u3");
+  expect(server.calls[0].headers.authorization).toBe(`Bearer ${KEY}`);
+});

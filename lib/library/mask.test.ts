@@ -1,0 +1,24 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { Mask } from "./mask";
+
+const word = (minLength: number) => fc.string({ unit: fc.constantFrom(..."ab.$"), minLength, maxLength: 6 });
+
+test("text is masked the same however it is split into pieces", () => {
+  fc.assert(
+    fc.property(fc.array(word(2), { minLength: 1, maxLength: 3 }), fc.array(word(0)), (values, pieces) => {
+      const mask = new Mask(values.map((value, index) => ({ name: `S${index}`, value })));
+      let [shown, held] = ["", ""];
+      for (const piece of pieces) {
+        const parts = mask.split(held + piece);
+        [shown, held] = [shown + parts[0], parts[1]];
+      }
+      expect(shown + mask.text(held)).toBe(mask.text(pieces.join("")));
+    }),
+  );
+});
+
+test("masking twice changes nothing, and a message keeps its shape", () => {
+  const mask = new Mask([{ name: "user", value: "user" }]);
+  expect(mask.all(mask.all({ role: "user", content: "a user" }))).toEqual({ role: "user", content: "a [secret:user]" });
+});
