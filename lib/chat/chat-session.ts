@@ -1,8 +1,6 @@
 /** A session as a chat reads and writes it. What it reads is masked, and every write is one journalled change. */
 import type { Engine } from "@/lib/engine/engine";
 import { change, type Draft } from "@/lib/library/journal";
-import type { Mask } from "@/lib/library/mask";
-import { maskOf, sessionOwner } from "@/lib/library/vault";
 import { toFailure } from "@/lib/model/errors";
 import type { Message } from "@/lib/model/message";
 import type { Permit } from "@/lib/policy/guard";
@@ -25,13 +23,12 @@ export class ChatSession {
   }
 
   history(turn?: PendingTurn): Message[] {
-    return this.mask().all(this.turns().history(this.target(), turn));
+    const target = this.target();
+    return target.mask(this.turns().history(target, turn));
   }
 
-  /** False also where the agent's copy holds a secret, since the model is to get what the user sees. */
   isAgentInStep(): boolean {
-    const [turns, target, mask] = [this.turns(), this.target(), this.mask()];
-    return turns.isAgentInStep(target) && !(this.engine.vault.hasSessionSecrets && mask.finds(turns.history(target)));
+    return this.turns().isAgentInStep(this.target());
   }
 
   write<T>(plan: (turns: TurnWriter, draft: Draft, target: ChatTarget) => T): T {
@@ -48,18 +45,12 @@ export class ChatSession {
     }
   }
 
-  private mask(): Mask {
-    return maskOf(this.engine.vault.readable(sessionOwner(this.ids)));
-  }
-
   /** By name, because the sources are opened anew when their settings change. */
   private turns(): TurnWriter {
     return writerOf(this.engine.mounts.named(this.permit.mount.root.name)).turns;
   }
 
   private target(): ChatTarget {
-    const mask = this.mask();
-    const overlaid = overlaidOf(this.engine, { ...this.permit, ids: this.ids });
-    return { ...overlaid, id: this.id, holdsSecret: (message) => mask.finds(message) };
+    return { ...overlaidOf(this.engine, { ...this.permit, ids: this.ids }), id: this.id };
   }
 }

@@ -50,6 +50,7 @@ export class Job {
 
   /** Goes on under the id that compaction has given the session. */
   followTo(id: string): void {
+    this.stream.send({ event: "compressed", data: { old_session_id: this.session.id, new_session_id: id } });
     if (!this.session.ids.includes(id)) this.session.ids.push(id);
     this.lock();
   }

@@ -95,6 +95,20 @@ test("a value that the agent stored is masked in pages, titles, subagents, searc
   }
 });
 
+test.for(["import_cli", "truncate"])("%s copies no secret to a sidecar, and loses no message", async (action) => {
+  const { hermes, start } = await chatHome();
+  hermes.agentSession("one", "cli", turns([TOKEN, "a1", "u2"]));
+  const app = await start();
+  await app.post("/api/session/secrets", { session_id: "one", secrets: { TOKEN } });
+  await app.post(`/api/session/${action}`, { session_id: "one", keep_count: 2 });
+  expect(filesContaining(hermes.sessionsFolder, "quokka")).toEqual([]);
+  const shown = await app.texts("one");
+  expect(shown.slice(0, 2)).toEqual([MASKED, "a1"]);
+  hermes.prune("one");
+  await app.rescan();
+  expect(await app.texts("one")).toEqual(shown);
+});
+
 test("a wrong key gives an error that says so, and destroys nothing", async () => {
   const { app, lastKey, server } = await withSecrets({ THREADKEEP_SECRET_KEY: "right" });
   const wrong = await app.again({ THREADKEEP_SECRET_KEY: "wrong" });

@@ -136,7 +136,10 @@ export class Turn {
     }).finally(() => {
       job.control = undefined;
     });
-    if (outcome.output && !this.hasEnded) reply.completeWith(outcome.output);
+    if (this.hasEnded) return outcome;
+    if (outcome.output) reply.completeWith(outcome.output);
+    const newestId = job.engine.indexer.refresh(job.session.id)?.id;
+    if (newestId && newestId !== job.session.id) job.followTo(newestId);
     return outcome;
   }
 

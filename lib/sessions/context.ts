@@ -2,6 +2,7 @@
 import type { SessionRow } from "@/db/catalog/schema";
 import { summaryOf } from "@/lib/catalog/summary";
 import type { Engine } from "@/lib/engine/engine";
+import { maskOf, sessionOwner } from "@/lib/library/vault";
 import { AppError } from "@/lib/model/errors";
 import type { Message } from "@/lib/model/message";
 import type { SessionAction, SessionSummary } from "@/lib/model/session";
@@ -16,11 +17,13 @@ export function writerOf(mount: Mount | undefined): SessionWriter {
   return writer;
 }
 
-export function overlaidOf({ overlays }: Engine, { ids, overlay }: Permit<SessionAction>): Overlaid {
+export function overlaidOf({ overlays, vault }: Engine, { ids, overlay }: Permit<SessionAction>): Overlaid {
+  const mask = maskOf(vault.readable(sessionOwner(ids)));
   const { pinned, archived, title } = overlay.marks ?? {};
   return {
     marks: { pinned: pinned ?? undefined, archived: archived ?? undefined, title: title ?? undefined },
     cut: overlays.cutKeys(ids),
+    mask: (data) => mask.all(data),
   };
 }
 

@@ -6,8 +6,6 @@ import type { Overlaid } from "./writer";
 
 export interface ChatTarget extends Overlaid {
   id: string;
-  /** Such a message stays where the agent stored it, and is copied to no other file. */
-  holdsSecret(message: Message): boolean;
 }
 
 /** A turn from when its prompt is on disk until it has ended. */

@@ -35,6 +35,8 @@ export interface NewSession extends Marks {
 export interface Overlaid {
   marks: Marks;
   cut: ReadonlySet<string>;
+  /** Takes the session's secrets out of whatever is copied from the agent's store. */
+  mask: <T>(data: T) => T;
 }
 
 /** One clear or truncate, as the writer needs it to undo or erase it. */

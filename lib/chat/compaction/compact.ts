@@ -64,7 +64,6 @@ export async function compact(job: Job, summariser: Summariser, live?: LiveTurn)
 
   const summary = await job.whileCompacting(() => summarise(summariser, plan.summarised));
   const inMemory: Message[] = [{ role: "user", content: summary, notice: "summary" }, ...plan.kept];
-  const oldId = session.id;
   try {
     job.followTo(store(job, history.slice(0, plan.covered), summary, live));
   } catch (error) {
@@ -72,7 +71,6 @@ export async function compact(job: Job, summariser: Summariser, live?: LiveTurn)
     job.warn(`The summary could not be saved, so it is used for this reply only. ${toFailure(error).error}`);
     return inMemory;
   }
-  job.stream.send({ event: "compressed", data: { old_session_id: oldId, new_session_id: session.id } });
   session.publish();
   return stored ? session.history(live?.pending) : inMemory;
 }

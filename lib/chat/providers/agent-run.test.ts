@@ -59,6 +59,30 @@ test("a run continues the session under its own id, and what the agent stores is
   expect(server.calls[1].body.conversation_history).toBeUndefined();
 });
 
+test("a run in which the agent compresses the session goes on under the new id", async () => {
+  const { app, server, hermes } = await withAgent();
+  const timestamp = now() + 60;
+  const kept = [user("[CONTEXT COMPACTION] the gist"), turns(["u1", "a1"])[1], user("u2"), assistant("a2")];
+  server.will(
+    says(
+      () =>
+        hermes.rotate(
+          "cli",
+          "next",
+          kept.map((row) => ({ timestamp, ...row })),
+        ),
+      "a2",
+    ),
+  );
+  const events = await app.say("cli", "u2");
+
+  expect(events.find(({ event }) => event === "compressed").data.new_session_id).toBe("next");
+  expect((await app.texts("cli")).sort()).toEqual([kept[0].content, "a1", "a2", "u1", "u2"]);
+  expect(hermes.sidecar("cli")).toMatchObject({ active_stream_id: null, pending_user_message: null });
+  await app.say("cli", "u3");
+  expect(server.calls[1].body).toEqual({ input: "u3", session_id: "next" });
+});
+
 test("the history is sent whenever the agent's own differs: after a fork, a cut and a clear", async () => {
   const { app, server, stores } = await withAgent();
   const { session_id } = (await app.post("/api/session/branch", { session_id: "cli" })).body;

@@ -89,7 +89,7 @@ const RULES: { kind: FailureKind; words: RegExp[]; statuses?: number[] }[] = [
     kind: "network",
     words: [
       /^(econn|enotfound|eai_again|ehostunreach|enetunreach|etimedout|epipe|und_err|timeouterror)/,
-      /^(fetch failed|terminated)$/,
+      /^(fetch failed|terminated)$|stream ended without a finish reason/,
     ],
   },
 ];

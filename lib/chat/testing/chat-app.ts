@@ -3,16 +3,9 @@ import { expect, onTestFinished } from "vitest";
 import { scratchHome } from "@/lib/sources/hermes/testing/scratch-home";
 import { startApp } from "@/lib/testing/app";
 import { ScriptedServer } from "./scripted-server";
+import { eventsIn } from "./stream-events";
 
 type Env = Record<string, string>;
-
-function eventsIn(text: string) {
-  return [...text.matchAll(/^event: (.+)\ndata: (.+)\nid: (.+)$/gm)].map(([, event, data = "", id]) => ({
-    event,
-    data: JSON.parse(data),
-    id,
-  }));
-}
 
 export async function startChatApp(folder: string, env: Env) {
   const app = await startApp(folder, { env });

@@ -50,8 +50,7 @@ export function withoutCopies(entries: Entry[]): Entry[] {
   for (const generation of later) {
     const byIdentity = groupBy(shown, identityOf);
     // Where the copies have kept their times, a later message that only reads the same is a new one.
-    const afterSummary = generation[generation.findIndex(isSummary) + 1];
-    const keptTimes = afterSummary?.message.timestamp && byIdentity.has(identityOf(afterSummary));
+    const keptTimes = generation.some((entry) => entry.message.timestamp && byIdentity.has(identityOf(entry)));
     const byPlace = new Map(keptTimes ? [] : copiesByPlace(shown, generation));
     const taken = new Set<Entry>();
     const hasSummary = generation.some(isSummary);

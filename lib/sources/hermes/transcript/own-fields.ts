@@ -4,7 +4,7 @@
  */
 import { z } from "zod";
 import { type Message, ROLES } from "@/lib/model/message";
-import { asFields, type Fields } from "../../fields";
+import { asFields, asText, type Fields } from "../../fields";
 import type { NewSession } from "../../writer";
 
 export const OWN_KEY = "_threadkeep";
@@ -59,6 +59,9 @@ export function exactMessageOf(fields: Fields): Message | undefined {
 
 /** Whether this is a summary that Threadkeep put in the place of everything before it. */
 export const coversEarlier = (fields: Fields) => asFields(fields[OWN_KEY])?.covers === true;
+
+/** For a copy whose secrets are masked: the signature of the message that it is a copy of. */
+export const originalOf = (fields: Fields) => asText(asFields(fields[OWN_KEY])?.copy_of);
 
 /** A message as it is stored: the fields that hermes-webui knows, and the rest. */
 export function storedHalves(message: Message): { shared: Fields; own: Fields } {

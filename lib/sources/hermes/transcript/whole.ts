@@ -10,7 +10,7 @@ import { delegationResultOf, reportedOutcomes } from "./delegation";
 import { assignKeys, type Entry } from "./entries";
 import { merge, newestTime } from "./merge";
 import { metadataOf, toMessages } from "./messages";
-import { coversEarlier } from "./own-fields";
+import { coversEarlier, originalOf } from "./own-fields";
 
 /** Rows in one statement, and so in one read transaction. */
 const BATCH = 500;
@@ -42,6 +42,7 @@ function entriesOf(fields: Fields, segment: number, stored: Partial<Pick<Entry, 
     keys: [],
     reportsOn,
     covers: coversEarlier(fields),
+    signature: originalOf(fields),
   }));
 }
 

@@ -1,12 +1,12 @@
 /** A session's newest sidecar, opened to be added to, beside the transcript that both stores make together. */
-import { isPrompt, type Message, textOf } from "@/lib/model/message";
+import { type Message, textOf } from "@/lib/model/message";
 import type { FileChanges } from "../../file-changes";
 import type { ChatTarget, PendingTurn } from "../../turn-writer";
 import type { HermesHome, StoredSession } from "../home";
 import type { Entry } from "../transcript/entries";
 import { loadTranscript } from "../transcript/whole";
 import { claimedFile } from "./creating";
-import { messageText, SidecarFile } from "./sidecar-file";
+import { copyText, SidecarFile } from "./sidecar-file";
 
 /** False for a prompt that so far is only among the sidecar's metadata. */
 export const isStored = ({ places, rowIds }: Entry) => places.length + rowIds.length > 0;
@@ -26,7 +26,9 @@ export function placeOf(entries: Entry[], turn: PendingTurn | undefined): number
   return own ? entries.indexOf(own) : entries.length;
 }
 
-export const isContext = (message: Message) => !message.compacted && message.notice !== "error";
+type Copy = Pick<Entry, "message" | "signature">;
+
+export const isContext = ({ message }: Copy) => !message.compacted && message.notice !== "error";
 
 export class ChatFile {
   readonly session: StoredSession;
@@ -34,12 +36,13 @@ export class ChatFile {
   /** The stored messages, in the order shown. */
   readonly entries: Entry[];
   /** A prompt that is only pending. */
-  readonly pending?: Message;
+  readonly pending?: Entry;
   /** The text of each item of the sidecar's `messages`. */
   readonly items: string[] = [];
-  /** For each entry, how many items come before it. */
-  readonly offsets: number[] = [];
-  private readonly added: Message[] = [];
+  /** How many items come before each entry. */
+  readonly offsets = new Map<Entry, number>();
+  /** What the sidecar has gained. */
+  private readonly added: Copy[] = [];
 
   constructor(
     home: HermesHome,
@@ -52,56 +55,56 @@ export class ChatFile {
     const opened = sidecar && SidecarFile.open(files, sidecar.folder, id);
     const all = entriesOf(this.session, target);
     this.entries = all.filter(isStored);
-    this.pending = all.find((entry) => !isStored(entry))?.message;
-    const opening = this.entries.map((entry) => entry.message).find(isPrompt);
-    const messages = opening && !target.holdsSecret(opening) ? [opening] : [];
-    this.file = opened ?? claimedFile(home, files, this.session, { marks: target.marks, messages });
-    this.takeInRows(opened ? opened.items("messages") : []);
+    this.pending = all.find((entry) => !isStored(entry));
+    this.file = opened ?? claimedFile(home, files, this.session, { ...target, entries: this.entries });
+    if (opened) this.takeInRows(opened.items("messages"));
+    else {
+      this.items = this.file.items("messages");
+      this.offsets = new Map(this.entries.map((entry, index) => [entry, index]));
+    }
   }
 
-  append(message: Message): void {
-    this.items.push(messageText(message));
-    this.added.push(message);
+  append(entry: Copy): void {
+    this.items.push(copyText(entry, this.target.mask));
+    this.added.push(entry);
   }
 
   /** A time that sorts after every message, even where another writer's clock is ahead. */
   timeAfterAll(time: number): number {
-    const messages = [...this.entries.map((entry) => entry.message), ...this.added];
-    return messages.reduce((latest, { timestamp = 0 }) => (timestamp < latest ? latest : timestamp + 0.001), time);
+    const times = [...this.entries, ...this.added].map(({ message }) => message.timestamp ?? 0);
+    return times.reduce((latest, each) => (each < latest ? latest : each + 0.001), time);
   }
 
   /** `context` replaces what hermes-webui sends to its model. Otherwise that gains what the transcript has. */
-  save(context?: string[]): void {
-    const stored = this.file.items("context_messages");
-    const shown = this.entries.map((entry) => entry.message);
-    if (context) this.file.setItems("context_messages", context);
-    else if (stored.length > 0) {
-      this.file.setItems("context_messages", [...stored, ...this.added.filter(isContext).map(messageText)]);
-    } else if (shown.some((message) => message.compacted)) {
-      // An empty context stands for all of `messages`.
-      this.file.setItems("context_messages", this.textsOf([...new Set([...shown, ...this.added])]));
-    }
+  save(context = this.grownContext()): void {
+    if (context.length > 0) this.file.setItems("context_messages", context);
     this.file.setMessages(this.items);
     this.file.save();
   }
 
-  /** As items of a context. */
-  textsOf(messages: Message[]): string[] {
-    return messages.filter((message) => isContext(message) && !this.target.holdsSecret(message)).map(messageText);
+  asContext(entries: Copy[]): string[] {
+    return entries.filter(isContext).map((entry) => copyText(entry, this.target.mask));
+  }
+
+  /** An empty context stands for all of `messages`. */
+  private grownContext(): string[] {
+    const stored = this.file.items("context_messages");
+    if (stored.length > 0) return [...stored, ...this.asContext(this.added)];
+    const isCompacted = this.entries.some(({ message }) => message.compacted);
+    return isCompacted ? this.asContext([...new Set([...this.entries, ...this.added])]) : [];
   }
 
   /** What only the database has is copied in, so that its order is settled and a watermark cannot hide it. */
   private takeInRows(stored: string[]): void {
-    let taken = 0;
+    const movedTo: number[] = [];
     const takeUpTo = (end: number) => {
-      for (; taken < end; taken += 1) this.items.push(stored[taken] ?? "null");
+      while (movedTo.length < end) movedTo.push(this.items.push(stored[movedTo.length] ?? "null") - 1);
     };
-    for (const { places, message } of this.entries) {
-      const index = places.find((place) => place.sidecarId === this.file.id)?.index;
-      if (index !== undefined) takeUpTo(index);
-      this.offsets.push(index !== undefined && index < taken ? this.items.length - (taken - index) : this.items.length);
-      if (index !== undefined) takeUpTo(index + 1);
-      else if (places.length === 0 && !this.target.holdsSecret(message)) this.append(message);
+    for (const entry of this.entries) {
+      const index = entry.places.find((place) => place.sidecarId === this.file.id)?.index ?? -1;
+      takeUpTo(index + 1);
+      this.offsets.set(entry, movedTo[index] ?? this.items.length);
+      if (entry.places.length === 0) this.append(entry);
     }
     takeUpTo(stored.length);
   }

@@ -2,11 +2,9 @@
 import type { Message } from "@/lib/model/message";
 import { now } from "@/lib/model/time";
 import type { Compaction } from "../../turn-writer";
-import { OWN_KEY, storedHalves } from "../transcript/own-fields";
 import type { ChatFile } from "./chat-file";
 import { newId } from "./creating";
-import { toText } from "./json-text";
-import { messageText, NO_PENDING_TURN, SidecarFile } from "./sidecar-file";
+import { markedText, NO_PENDING_TURN, SidecarFile } from "./sidecar-file";
 
 /** By this the agent and hermes-webui know a summary. */
 const SUMMARY_MARK = "[CONTEXT COMPACTION]";
@@ -16,12 +14,6 @@ const CARRIED_OVER = `title workspace model model_provider created_at pinned arc
   output_tokens estimated_cost personality active_stream_id pending_user_message pending_attachments pending_started_at
   manual_title is_cli_session source_label enabled_toolsets`.split(/\s+/);
 const ORIGIN_KEYS = ["source_tag", "raw_source", "session_source"];
-
-/** One mark on the summary spares every earlier message a rewrite, and is gone when the summary is cut. */
-function coveringText(summary: Message): string {
-  const { shared, own } = storedHalves(summary);
-  return toText({ ...shared, [OWN_KEY]: { ...own, covers: true } }, 2);
-}
 
 function rotate(chat: ChatFile, messages: string[]): string {
   const { file } = chat;
@@ -39,22 +31,24 @@ function rotate(chat: ChatFile, messages: string[]): string {
 
 export function compactSession(chat: ChatFile, compaction: Compaction): string {
   const { covered } = compaction;
-  const messages = chat.entries.map((entry) => entry.message);
+  const { entries } = chat;
   const summary: Message = {
     role: "user",
     content: `${SUMMARY_MARK}\n${compaction.summary}`,
     // The two stores are merged by time, so it takes that of its place.
-    timestamp: messages[covered - 1]?.timestamp,
+    timestamp: entries[covered - 1]?.message.timestamp,
     notice: "summary",
     divider: { kind: "compaction" },
   };
   // The new summary takes in every earlier one, wherever that is shown.
-  const kept = messages.slice(covered).filter((message) => message.notice !== "summary");
-  if (compaction.rotate) return rotate(chat, [messageText(summary), ...chat.textsOf(kept)]);
+  const kept = entries.slice(covered).filter(({ message }) => message.notice !== "summary");
+  const context = chat.asContext([{ message: summary }, ...kept]);
+  if (compaction.rotate) return rotate(chat, context);
 
-  const firstKept = kept[0] && chat.offsets[messages.indexOf(kept[0])];
-  chat.items.splice(firstKept ?? chat.items.length, 0, coveringText(summary));
+  // One mark on the summary spares every earlier message a rewrite, and is gone when the summary is cut.
+  const place = (kept[0] && chat.offsets.get(kept[0])) ?? chat.items.length;
+  chat.items.splice(place, 0, markedText(summary, { covers: true }));
   chat.file.set({ updated_at: now() });
-  chat.save(chat.textsOf([summary, ...kept]));
+  chat.save(context);
   return chat.file.id;
 }

@@ -5,14 +5,15 @@ import { headline } from "@/lib/model/text";
 import { now } from "@/lib/model/time";
 import type { Fields } from "../../fields";
 import type { FileChanges } from "../../file-changes";
-import type { Marks, NewSession, Overlaid } from "../../writer";
+import type { NewSession, Overlaid } from "../../writer";
 import { factsOf } from "../facts";
 import type { HermesHome, StoredSession } from "../home";
 import { DEFAULT_PROFILE } from "../locations";
 import { isWebOrigin, SUBAGENT } from "../origins";
+import type { Entry } from "../transcript/entries";
 import { OWN_KEY, storedRun } from "../transcript/own-fields";
 import { loadTranscript } from "../transcript/whole";
-import { messageText, SidecarFile } from "./sidecar-file";
+import { copyText, messageText, SidecarFile } from "./sidecar-file";
 
 /** As long as hermes-webui makes the titles that it takes from a prompt. */
 const TITLE_CHARS = 64;
@@ -43,8 +44,7 @@ function metadataOf(session: NewSession): Fields {
   };
 }
 
-function fill(file: SidecarFile, messages: Message[]): SidecarFile {
-  const items = messages.map(messageText);
+function fill(file: SidecarFile, messages: Message[], items = messages.map(messageText)): SidecarFile {
   file.setMessages(items);
   // Left empty, the context is all of `messages`, which would send the model what was summarised away.
   const context = items.filter((_, index) => !messages[index]?.compacted);
@@ -73,16 +73,17 @@ export function claimedFile(
   home: HermesHome,
   files: FileChanges,
   session: StoredSession,
-  { marks, messages }: { marks: Marks; messages: Message[] },
+  { marks, mask, entries }: Pick<Overlaid, "marks" | "mask"> & { entries: Entry[] },
 ): SidecarFile {
+  const messages = entries.map((entry) => entry.message);
   const facts = factsOf(home, session);
   const metadata = metadataOf({
     ...facts,
     pinned: marks.pinned ?? facts.pinned,
     archived: marks.archived ?? facts.archived,
-    title: marks.title ?? facts.title,
+    title: mask(marks.title ?? facts.title),
     projectId: facts.project?.id,
-    messages,
+    messages: mask(messages),
   });
   const file = SidecarFile.blank(files, session.sidecar?.folder ?? home.web.target, session.tip.id, {
     ...metadata,
@@ -93,13 +94,17 @@ export function claimedFile(
     session_source: facts.originGroup,
     source_label: facts.originLabel,
   });
-  return fill(file, messages);
+  return fill(
+    file,
+    messages,
+    entries.map((entry) => copyText(entry, mask)),
+  );
 }
 
 /** The sidecar of the session's newest id, to edit and save. If there is none, it is made from the transcript. */
 export function tipFile(home: HermesHome, files: FileChanges, session: StoredSession, overlaid: Overlaid): SidecarFile {
   const { id, sidecar } = session.tip;
   if (sidecar) return SidecarFile.open(files, sidecar.folder, id);
-  const messages = loadTranscript(session, { cut: overlaid.cut }).entries.map((entry) => entry.message);
-  return claimedFile(home, files, session, { marks: overlaid.marks, messages });
+  const { entries } = loadTranscript(session, { cut: overlaid.cut });
+  return claimedFile(home, files, session, { ...overlaid, entries });
 }

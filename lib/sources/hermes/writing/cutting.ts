@@ -15,7 +15,9 @@ import { editIndexRow } from "./bookkeeping";
 import { claimedFile } from "./creating";
 import { type SidecarUndo, stashedBackup, stashedContext, undoOf } from "./cut-record";
 import { ObjectText } from "./json-text";
-import { messageText, NO_PENDING_TURN, SidecarFile } from "./sidecar-file";
+import { copyText, NO_PENDING_TURN, SidecarFile } from "./sidecar-file";
+
+type CutRequest = Parameters<SessionWriter["cut"]>[2];
 
 /** hermes-webui takes only this form as proof that a sidecar was shortened on purpose. */
 const newGeneration = () => randomUUID().replaceAll("-", "");
@@ -34,14 +36,20 @@ function keptContext(context: string[], last: Entry | undefined): number {
 }
 
 /** The newest sidecar also takes in the kept messages that only the database has, which its watermark would hide. */
-function shorten(file: SidecarFile, kept: Entry[], isTip: boolean, stash: string): SidecarUndo["tails"] {
+function shorten(
+  file: SidecarFile,
+  kept: Entry[],
+  isTip: boolean,
+  { stash, mask }: Pick<CutRequest, "stash" | "mask">,
+): SidecarUndo["tails"] {
   const stored = file.items("messages");
   const messages: string[] = [];
   let end = 0;
-  for (const { places, message } of kept) {
+  for (const entry of kept) {
+    const { places } = entry;
     const index = places.find((place) => place.sidecarId === file.id)?.index ?? -1;
     for (; end <= index; end += 1) messages.push(stored[end] ?? "null");
-    if (isTip && places.length === 0) messages.push(messageText(message));
+    if (isTip && places.length === 0) messages.push(copyText(entry, mask));
   }
   file.setMessages(messages);
 
@@ -87,7 +95,7 @@ export function cutSession(
   home: HermesHome,
   files: FileChanges,
   session: StoredSession,
-  { keepCount, cut, marks, stash }: Parameters<SessionWriter["cut"]>[2],
+  { keepCount, cut, marks, mask, stash }: CutRequest,
 ): ReturnType<SessionWriter["cut"]> {
   // Opened before the transcript is loaded, so that a save in between is noticed.
   const opened = session.segments.flatMap(({ id, sidecar }) =>
@@ -100,11 +108,9 @@ export function cutSession(
   const generation = newGeneration();
   const messagesOf = (list: Entry[]) => list.map((entry) => entry.message);
   const sidecars: SidecarUndo[] = [];
-  const claimed = session.tip.sidecar
-    ? undefined
-    : claimedFile(home, files, session, { marks, messages: messagesOf(kept) });
+  const claimed = session.tip.sidecar ? undefined : claimedFile(home, files, session, { marks, mask, entries: kept });
   for (const file of claimed ? [...opened, claimed] : opened) {
-    const tails = file === claimed ? {} : shorten(file, kept, file.id === session.tip.id, stash);
+    const tails = file === claimed ? {} : shorten(file, kept, file.id === session.tip.id, { stash, mask });
     const fields = replaceFields(file, markersFor(file, kept, generation));
     sidecars.push({
       id: file.id,

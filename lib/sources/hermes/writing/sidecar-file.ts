@@ -4,7 +4,10 @@ import type { Message } from "@/lib/model/message";
 import { asFields, asList, asNumber, type Fields } from "../../fields";
 import type { FileChanges } from "../../file-changes";
 import { parseJson } from "../../json-file";
+import type { Overlaid } from "../../writer";
+import { type Entry, signatureOf } from "../transcript/entries";
 import { toStoredMessage } from "../transcript/messages";
+import { OWN_KEY, storedHalves } from "../transcript/own-fields";
 import type { WebFolder } from "../web/folder";
 import { toSidecarFields } from "../web/sidecar";
 import { editIndexRow } from "./bookkeeping";
@@ -27,6 +30,20 @@ export const NO_PENDING_TURN = {
 /** The text of one item of `messages` or `context_messages`. */
 export function messageText(message: Message): string {
   return toText(toStoredMessage(message), 2);
+}
+
+/** As `messageText`, with further marks under Threadkeep's own key. */
+export function markedText(message: Message, marks: Fields): string {
+  const { shared, own } = storedHalves(message);
+  return toText({ ...shared, [OWN_KEY]: { ...own, ...marks } }, 2);
+}
+
+/** For a message that is stored elsewhere too. A masked copy names its original, so that the two are shown as one. */
+export function copyText(entry: Pick<Entry, "message" | "signature">, mask: Overlaid["mask"]): string {
+  const message = mask(entry.message);
+  const isUnaltered = message === entry.message && entry.signature === undefined;
+  if (isUnaltered || signatureOf({ message }) === signatureOf(entry)) return messageText(message);
+  return markedText(message, { copy_of: signatureOf(entry) });
 }
 
 export class SidecarFile extends ObjectText {

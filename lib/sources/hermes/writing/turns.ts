@@ -4,18 +4,18 @@ import { now } from "@/lib/model/time";
 import { asNumber } from "../../fields";
 import type { ChatTarget, PendingTurn, TurnEnding, TurnWriter } from "../../turn-writer";
 import type { HermesHome, StoredSession } from "../home";
-import { type Entry, signatureOf } from "../transcript/entries";
+import { signatureOf } from "../transcript/entries";
 import { isActive, rowEntries, rowsById } from "../transcript/whole";
 import { ChatFile, entriesOf, isContext, isStored, placeOf, promptsLike } from "./chat-file";
 import { compactSession } from "./compacting";
 import { titleFrom } from "./creating";
-import { NO_PENDING_TURN } from "./sidecar-file";
+import { NO_PENDING_TURN, SidecarFile } from "./sidecar-file";
 
 function begin(chat: ChatFile, { streamId, prompt }: Omit<PendingTurn, "repeats">): PendingTurn {
   const { file, entries, pending } = chat;
   // Left by another program's crash, and about to lose its place.
   if (pending) chat.append(pending);
-  const repeats = promptsLike([...entries, ...(pending ? [{ message: pending }] : [])], prompt).length;
+  const repeats = promptsLike([...entries, ...(pending ? [pending] : [])], prompt).length;
   const timestamp = chat.timeAfterAll(now());
   if (chat.items.length === 0 && file.get("title") === "Untitled" && !file.get("manual_title")) {
     file.set({ title: titleFrom([prompt]) });
@@ -35,10 +35,17 @@ function begin(chat: ChatFile, { streamId, prompt }: Omit<PendingTurn, "repeats"
 function storePrompt(chat: ChatFile, turn: PendingTurn): Message[] {
   const place = placeOf(chat.entries, turn);
   if (place === chat.entries.length) {
-    chat.append({ ...turn.prompt, timestamp: chat.timeAfterAll(turn.prompt.timestamp ?? now()) });
+    chat.append({ message: { ...turn.prompt, timestamp: chat.timeAfterAll(turn.prompt.timestamp ?? now()) } });
   }
   if (chat.file.get("active_stream_id") === turn.streamId) {
     chat.file.set({ ...NO_PENDING_TURN, active_stream_id: turn.streamId });
+  }
+  // The agent may have compressed the session into a new id since the turn began.
+  for (const { id, sidecar } of chat.session.segments.slice(0, -1)) {
+    if (sidecar?.head?.streamId !== turn.streamId) continue;
+    const earlier = SidecarFile.open(chat.file.files, sidecar.folder, id);
+    earlier.set(NO_PENDING_TURN);
+    earlier.save();
   }
   return chat.entries.slice(place + 1).map((entry) => entry.message);
 }
@@ -51,11 +58,11 @@ function isAmong(stored: Message[], reply: Message): boolean {
   return answers.some((answer) => own === "" || (answer !== "" && (own.endsWith(answer) || answer.startsWith(own))));
 }
 
-function end(chat: ChatFile, turn: PendingTurn, { reply, notice, usage }: TurnEnding): void {
+function end(chat: ChatFile, turn: PendingTurn, { reply, notice, usage }: TurnEnding, mask: ChatTarget["mask"]): void {
   const { file } = chat;
-  const stored = storePrompt(chat, turn);
+  const stored = mask(storePrompt(chat, turn));
   for (const message of [reply && !isAmong(stored, reply) ? reply : undefined, notice]) {
-    if (message) chat.append({ ...message, timestamp: chat.timeAfterAll(now()) });
+    if (message) chat.append({ message: { ...message, timestamp: chat.timeAfterAll(now()) } });
   }
   // Another program may have begun a turn of its own since.
   if (file.get("active_stream_id") === turn.streamId) file.set(NO_PENDING_TURN);
@@ -74,13 +81,15 @@ function isAgentInStep(session: StoredSession, target: ChatTarget): boolean {
   const { database, tip } = session;
   const rows = database && tip.mark ? [...rowsById(database, database.messageIds(tip.id))] : [];
   const loaded = rows.filter(isActive).flatMap((row) => rowEntries(row, 0));
-  const contextOf = (entries: Entry[]) =>
-    entries
-      .filter(({ message }) => isContext(message))
-      .map(signatureOf)
+  const digestOf = (messages: Message[]) =>
+    messages
+      .map((message) => signatureOf({ message }))
       .sort()
       .join();
-  return contextOf(loaded) === contextOf(entriesOf(session, target));
+  const shown = entriesOf(session, target)
+    .filter(isContext)
+    .map((entry) => entry.message);
+  return digestOf(loaded.filter(isContext).map((entry) => entry.message)) === digestOf(target.mask(shown));
 }
 
 export function turnWriterFor(home: HermesHome): TurnWriter {
@@ -97,7 +106,7 @@ export function turnWriterFor(home: HermesHome): TurnWriter {
       storePrompt(chat, turn);
       chat.save();
     },
-    end: (files, target, turn, ending) => end(new ChatFile(home, files, target), turn, ending),
+    end: (files, target, turn, ending) => end(new ChatFile(home, files, target), turn, ending, target.mask),
     compact: (files, target, compaction) => compactSession(new ChatFile(home, files, target), compaction),
     setModel(files, target, model) {
       const chat = new ChatFile(home, files, target);
