@@ -45,6 +45,10 @@ try {
   const assets = [...page.matchAll(/(?:src|href)="(\/_next\/[^"]+)"/g)];
   assert.ok(assets.length > 0, "the page loads no script");
   for (const [, path] of assets) await (await get(path)).arrayBuffer();
+
+  // Each of these needs files that nothing above has loaded.
+  const exported = `/api/session/export?format=html&session_id=${session_id}`;
+  for (const path of ["/", "/trash", "/settings", "/icon.svg", exported]) await (await get(path)).arrayBuffer();
 } finally {
   server.kill();
   await ended;

@@ -29,7 +29,7 @@ const OTHER_AGENTS: ((home: string, now: number) => void)[] = [
 ];
 
 /** The demo can chat with the user's model, but no variable may lead it to their history. */
-const KEPT_VARIABLES = /^THREADKEEP_(PROVIDER_|MODEL$)/;
+const KEPT_VARIABLES = /^THREADKEEP_(PROVIDER_|MODEL$|CONTEXT_TOKENS$)/;
 
 export interface Demo {
   options: EngineOptions;

@@ -10,6 +10,7 @@ import { z } from "zod";
 import { commands } from "@/lib/engine/commands";
 import { chat } from "@/lib/sources/hermes/testing/home";
 import { scratchHome } from "@/lib/sources/hermes/testing/scratch-home";
+import { SOURCE_KINDS } from "@/lib/sources/registry";
 import { scratchFolder } from "@/lib/testing/app";
 
 const seed = Number(process.env.THREADKEEP_TEST_SEED ?? 1);
@@ -76,7 +77,8 @@ function inputs(known: Record<string, unknown[]>, home: string) {
     const confined = (value) =>
       typeof value === "string" && /path|folder|dir/.test(name) ? `${home}/${value}` : value;
     const options = (schema.def.innerType ?? schema).def.entries ?? {};
-    const candidates = [...ODD_VALUES, ...Object.values(options), ...Object.values(known).flat()];
+    const kinds = SOURCE_KINDS.map(({ kind }) => kind);
+    const candidates = [...ODD_VALUES, ...kinds, ...Object.values(options), ...Object.values(known).flat()];
     const accepted = known[name] ?? candidates.filter((value) => schema.safeParse(value).success);
     const valid = fc.constantFrom(...accepted, ...(schema.isOptional() || !accepted.length ? [undefined] : []));
     return { valid: valid.map(confined), any: fc.oneof(valid, valid, fc.constantFrom(...candidates)).map(confined) };

@@ -1,9 +1,9 @@
 /** `config.json` in the data folder. Each feature reads its own keys with its own schema. */
-import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
 import { AppError, messageOf, systemCodeOf } from "@/lib/model/errors";
 import { replaceFile } from "@/lib/replace-file";
+import { readTextFile } from "@/lib/sources/json-file";
 
 function configPath(dataDir: string): string {
   return join(dataDir, "config.json");
@@ -12,7 +12,7 @@ function configPath(dataDir: string): string {
 export function readConfig<Schema extends z.ZodType>(dataDir: string, schema: Schema): z.output<Schema> {
   const path = configPath(dataDir);
   try {
-    return schema.parse(JSON.parse(readFileSync(path, "utf8").trim() || "{}"));
+    return schema.parse(JSON.parse(readTextFile(path).trim() || "{}"));
   } catch (error) {
     if (systemCodeOf(error) === "ENOENT") return schema.parse({});
     const reason = error instanceof z.ZodError ? z.prettifyError(error) : messageOf(error);
