@@ -44,7 +44,7 @@ function metaIn(entry: Fields | undefined): Fields | undefined {
 
 export function headOf(path: string): Head {
   const [one, two, three] = linesOf(path);
-  const [first, second] = [one, two, three].flatMap((line) => line?.entry ?? []);
+  const [first, second] = [one?.entry, two?.entry, three?.entry].filter(Boolean);
   const meta = metaIn(first) ?? {};
   const copiedId = asText(metaIn(second)?.id);
   const subagent = subagentOf(meta);

@@ -4,10 +4,9 @@ import { asFields, asText, type Fields } from "../fields";
 
 /** Plain text counts as one block. */
 export function blocksIn(content: unknown): Fields[] {
-  const values = Array.isArray(content) ? content : [content];
-  return values.flatMap((value) =>
-    typeof value === "string" ? { type: "text", text: value } : (asFields(value) ?? []),
-  );
+  const values: unknown[] = Array.isArray(content) ? content : [content];
+  const blocks = values.map((value) => (typeof value === "string" ? { type: "text", text: value } : asFields(value)));
+  return blocks.filter((block) => block !== undefined);
 }
 
 /** A block that is neither text nor an image is only named, since it may be megabytes of encoded data. */

@@ -20,7 +20,7 @@ export const TURNS = {
 export type App = Awaited<ReturnType<typeof startApp>>;
 
 /** What was said, without tool traffic and notices. */
-export function dialogueOf(messages: Message[]): string[] {
+function dialogueOf(messages: Message[]): string[] {
   return messages
     .filter(({ role, notice }) => role !== "tool" && !notice)
     .map(textOf)

@@ -1,6 +1,6 @@
-import { statSync } from "node:fs";
+import { rmSync, statSync } from "node:fs";
 import { expect, test } from "vitest";
-import { filesBelow } from "@/lib/sessions/testing/files";
+import { filesBelow, filesContaining } from "@/lib/sessions/testing/files";
 import { dialogue, found, openScene, TURNS, writeScene } from "./scene";
 import type { OpenBuilder } from "./store-builder";
 
@@ -78,6 +78,37 @@ export function actionTests(openBuilder: OpenBuilder, isWritten: boolean) {
     const text = await reply.text();
     expect(reply.status).toBe(200);
     for (const words of ["寒い", TURNS.main.shell.output, TURNS.main.answer]) expect(text).toContain(words);
+  });
+
+  test("a pinned session and its subagent outlive the agent's store, with what they gained", async () => {
+    const { app, store, main, child } = await openScene(openBuilder);
+    await app.post("/api/session/pin", { session_id: main });
+    await app.rescan();
+    if (!isWritten) store.append(main, TURNS.later);
+    await app.rescan();
+    const { messages, title, children } = await app.open(main);
+
+    store.close?.();
+    rmSync(store.root, { recursive: true });
+    await app.services.reindex();
+    await app.rescan();
+    const spawn = children[0]?.spawn;
+    expect(await app.ids({ top_level: true })).toEqual([main]);
+    expect(await app.open(main)).toMatchObject({ label: "Kept copy", title, messages, children: [{ spawn }] });
+    expect(await dialogue(app, child)).toEqual([TURNS.child.prompt, TURNS.child.answer]);
+    expect(await found(app, "dawn")).toEqual([main]);
+  });
+
+  test("an erased session leaves no text here, and its plan says whether the agent keeps a copy", async () => {
+    const { app, store, main, older } = await openScene(openBuilder);
+    await app.post("/api/session/delete", { session_id: main });
+    const { body: plan } = await app.get("/api/trash/erase-plan", { session_id: main });
+    expect((await app.post("/api/session/erase", { session_id: main })).status).toBe(200);
+
+    const again = await app.restart();
+    expect(await again.ids()).toEqual([older]);
+    for (const words of ["since dawn", "aisle seven"]) expect(filesContaining(again.dataDir, words)).toEqual([]);
+    expect(filesContaining(store.root, "since dawn").length > 0).toBe(plan.kept_by !== null);
   });
 
   if (isWritten) return;
