@@ -108,6 +108,10 @@ export function actionTests(openBuilder: OpenBuilder, isWritten: boolean) {
     const again = await app.restart();
     expect(await again.ids()).toEqual([older]);
     for (const words of ["since dawn", "aisle seven"]) expect(filesContaining(again.dataDir, words)).toEqual([]);
+
+    // A database's log keeps old pages until its last writer leaves.
+    await again.stop();
+    store.close?.();
     expect(filesContaining(store.root, "since dawn").length > 0).toBe(plan.kept_by !== null);
   });
 

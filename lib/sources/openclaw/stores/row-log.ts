@@ -50,7 +50,8 @@ export function rowLog(connection: Connection, { id, lastSeq, generation }: Wind
         for (const row of rows) {
           next = row.seq + 1;
           const json = jsonOf(row);
-          if (!containing || json?.includes(containing)) yield lineOf(json, row.seq, next);
+          const isWanted = !containing || [containing].flat().some((text) => json?.includes(text));
+          if (isWanted) yield lineOf(json, row.seq, next);
         }
       }
     },
