@@ -71,6 +71,8 @@ async function homeWith({ store, prefix = "", history = [] }, ids) {
   const app = await start({ roots: [{ kind: "hermes", path: hermes.profile(ADDED_ROOT).root, name: "added" }] });
   handOver(app.services);
   for (const step of history) for (const id of ids) await app.services.run(step, { session_id: prefix + id });
+  // Lets the kept copies be made, which would otherwise write to the library at any moment.
+  await app.rescan();
 
   const stored = () => ({
     files: existsSync(hermes.sessionsFolder) && snapshotOf(hermes.sessionsFolder),
@@ -83,10 +85,8 @@ describe.each(SPECIMENS)("$kind: $name", (specimen) => {
   const { kind, prefix = "" } = specimen;
 
   test("each change is made or refused as the table says, and a refusal touches nothing", async () => {
-    const { hermes, app, stored } = await homeWith(
-      specimen,
-      WAYS_IN.map(([way, action]) => `${way}-${action}`),
-    );
+    const ids = WAYS_IN.map(([way, action]) => `${way}-${action}`);
+    const { hermes, app, stored } = await homeWith(specimen, [...ids, "among-many"]);
     const rows = hermes.dump();
     for (const [way, action, attempt] of WAYS_IN) {
       const { column, body, shows } = ACTIONS[action];
@@ -98,6 +98,14 @@ describe.each(SPECIMENS)("$kind: $name", (specimen) => {
       if (TABLE[kind][column] !== OK) expect(stored(), session_id).toEqual(before);
       else if (shows) expect(after.body.session, session_id).toMatchObject(shows);
       else expect(after.status, session_id).toBe(404);
+    }
+
+    for (const action of ["pin", "archive", "tag", "delete"]) {
+      const request = { action, session_ids: [`${prefix}among-many`], tag: "t" };
+      const { changed, refused } = (await app.post("/api/sessions/bulk", request)).body;
+      expect([changed.length, refused.length], action).toEqual(
+        TABLE[kind][ACTIONS[action].column] === OK ? [1, 0] : [0, 1],
+      );
     }
     expect(hermes.dump()).toEqual(rows);
   });
@@ -118,6 +126,12 @@ describe.each(SPECIMENS)("$kind: $name", (specimen) => {
     // No model is set up, which is said only of a session that could be continued.
     const { status } = await app.post("/api/chat/start", { ...request, message: "Go on" });
     expect(status).toBe(isWritable ? 503 : TABLE[kind].chat);
+    for (const name of isWritable ? [] : ["compress", "model", "secrets"]) {
+      expect((await app.post(`/api/session/${name}`, request)).status, name).toBeOneOf([
+        TABLE[kind].chat,
+        TABLE[kind].cut,
+      ]);
+    }
     expect((await app.post("/api/session/import_cli", request)).status).toBe(kind === "deleted" ? 404 : OK);
     if (isWritable) expect(hermes.sidecar("one").messages).toHaveLength(4);
     else expect(stored()).toEqual(before);

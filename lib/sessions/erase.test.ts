@@ -1,8 +1,10 @@
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
+import { AgentDatabase } from "@/lib/sources/hermes/agent/database";
 import { chat, EPOCH, toolCall, turns } from "@/lib/sources/hermes/testing/home";
 import { scratchHome } from "@/lib/sources/hermes/testing/scratch-home";
+import { WebFolder } from "@/lib/sources/hermes/web/folder";
 import { filesContaining } from "./testing/files";
 
 function checkIndexes(hermes) {
@@ -83,6 +85,18 @@ describe("erasing a session", () => {
     await (await deleted(start, "long")).services.run("erase", { session_id: "long" });
     expect(rowTexts(hermes)).toEqual(["other 0"]);
     checkIndexes(hermes);
+  });
+
+  test("no transcript is loaded for it", async () => {
+    const { hermes, start } = scratchHome();
+    hermes.agentSession("a", "webui", chat("a")).webSession("a", chat("a"));
+    hermes.agentSession("kid", "subagent", chat("kid"), { parent_session_id: "a" });
+    const app = await deleted(start, "a");
+    await app.rescan();
+    const loads = vi.spyOn(WebFolder.prototype, "load");
+    const reads = vi.spyOn(AgentDatabase.prototype, "messages");
+    await app.services.run("erase", { session_id: "a" });
+    expect([loads.mock.calls, reads.mock.calls, sessionIds(hermes)]).toEqual([[], [], []]);
   });
 
   test("the oldest schema can be erased from", async () => {

@@ -11,11 +11,11 @@ import { groupOf, isAutomatedOrigin, isChannelOrigin, isWebOrigin, labelOf, SUBA
 import { type Head, isSidecarId } from "./web/sidecar";
 
 /** Oldest first. */
-export function rowsOf({ database, segments }: StoredSession): SessionRow[] {
+function rowsOf({ database, segments }: StoredSession): SessionRow[] {
   return segments.flatMap(({ id, mark }) => (mark && database?.session(id)) || []);
 }
 
-export function isSubagent({ segments }: StoredSession, rows: SessionRow[]): boolean {
+function isSubagent({ segments }: StoredSession, rows: SessionRow[]): boolean {
   return rows.some(isDelegate) || segments.some(({ sidecar }) => sidecar?.head?.tags.includes(SUBAGENT));
 }
 
