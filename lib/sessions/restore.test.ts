@@ -76,3 +76,14 @@ test("a title that was given after a cut outlives its undoing", async () => {
   await app.services.run("restore", pieces[0]);
   expect(await app.open("a")).toMatchObject({ title: "Better", message_count: 6 });
 });
+
+test("the prompt of a crashed turn comes back in place, also when the database has it too", async () => {
+  const { hermes, start } = scratchHome();
+  hermes
+    .agentSession("a", "webui", chat("said", 3))
+    .webSession("a", chat("said", 2), { pending_user_message: "said 2" });
+  const app = await start();
+  const { trash_id } = await app.services.run("clear", { session_id: "a" });
+  expect(await app.services.run("restore", { trash_id })).toEqual({ session_id: "a", forked: false });
+  expect(await app.texts("a")).toEqual(WHOLE.slice(0, 3));
+});

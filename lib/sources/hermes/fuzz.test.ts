@@ -15,7 +15,7 @@ const words = (text: string) => text.split(/\s+/);
 /** Values that the reader looks for, so that random data gets past its first checks. */
 const telling = fc.constantFrom(
   ...words(`user assistant tool system subagent compression fork text image_url tool_use tool_result thinking
-    delegate_task dispatched fuzzed other __proto__ constructor`),
+    delegate_task dispatched other __proto__ constructor`),
   "\0json:[",
   "[CONTEXT COMPACTION] x",
   "[ASYNC DELEGATION COMPLETE d]",
@@ -71,46 +71,49 @@ async function fuzz(inputs, store) {
   const { hermes, start } = scratchHome();
   hermes.webSession("web", chat("web")).agentSession("cli", "cli", chat("cli"));
   const app = await start();
-  const request = { session_id: "fuzzed" };
+  let runs = 0;
 
   async function check(input) {
-    store(hermes, input);
+    // A new id each time, because a session that the input pins is kept.
+    const id = `fuzzed-${runs++}`;
+    const request = { session_id: id };
+    store(hermes, id, input);
     await app.rescan();
     expect(await app.ids()).toEqual(expect.arrayContaining(["web", "cli"]));
     const problems = statusOf(app.engine).sources.flatMap((source) => source.problems);
     const opened = await app.get("/api/session", request);
-    if (opened.status !== 200) expect(problems).toMatchObject([{ path: hermes.path("fuzzed.json") }]);
+    if (opened.status !== 200) expect(problems).toMatchObject([{ path: hermes.path(`${id}.json`) }]);
     else if (problems.length === 0) {
       const cut = await app.post("/api/session/truncate", { ...request, keep_count: 1 });
       expect(cut.status, cut.body.error).not.toBe(500);
       if (cut.body.trash_id) {
         expect(cut.body.session.message_count).toBe(1);
-        await app.services.run("restore", { trash_id: cut.body.trash_id });
+        expect(await app.services.run("restore", { trash_id: cut.body.trash_id })).toMatchObject({ forked: false });
         expect((await app.get("/api/session", request)).body.session.messages).toEqual(opened.body.session.messages);
       }
     }
-    hermes.prune("fuzzed").write("_index.json", []);
-    rmSync(hermes.path("fuzzed.json"), { force: true });
+    hermes.prune(id).write("_index.json", []);
+    rmSync(hermes.path(`${id}.json`), { force: true });
     await app.rescan();
   }
   await fc.assert(fc.asyncProperty(inputs, check), RUNS);
 }
 
-const writeSidecar = (hermes, { fields, messages }) =>
-  hermes.write("fuzzed.json", { session_id: "fuzzed", ...fields, messages });
-const writeRows = (hermes, { columns, messages }) =>
-  hermes.agentSession("fuzzed", "cli", messages, { started_at: 0, ...columns });
+const writeSidecar = (hermes, id, { fields, messages }) =>
+  hermes.write(`${id}.json`, { session_id: id, ...fields, messages });
+const writeRows = (hermes, id, { columns, messages }) =>
+  hermes.agentSession(id, "cli", messages, { started_at: 0, ...columns });
 
 test("a sidecar with any values", () => fuzz(sidecar, writeSidecar));
 
 test("rows with any values", () => fuzz(rows, writeRows));
 
 test("both at once", () =>
-  fuzz(fc.tuple(sidecar, rows), (hermes, [file, stored]) => writeRows(writeSidecar(hermes, file), stored)));
+  fuzz(fc.tuple(sidecar, rows), (hermes, id, [file, stored]) => writeRows(writeSidecar(hermes, id, file), id, stored)));
 
 test("a sidecar with any bytes changed", () =>
-  fuzz(fc.array(fc.tuple(fc.nat(), fc.nat(255)), { minLength: 1, maxLength: 3 }), (hermes, edits) => {
-    const bytes = Buffer.from(readFileSync(hermes.path("web.json"), "utf8").replace('"web"', '"fuzzed"'));
+  fuzz(fc.array(fc.tuple(fc.nat(), fc.nat(255)), { minLength: 1, maxLength: 3 }), (hermes, id, edits) => {
+    const bytes = Buffer.from(readFileSync(hermes.path("web.json"), "utf8").replace('"web"', `"${id}"`));
     for (const [position, byte] of edits) bytes[position % bytes.length] = byte;
-    hermes.write("fuzzed.json", bytes);
+    hermes.write(`${id}.json`, bytes);
   }));

@@ -125,10 +125,13 @@ export function cutSession(
 
   // What hermes-webui's watermark hid must stay hidden, now that this one replaces it.
   const inherited = belowWatermark.flatMap((entry) => entry.keys);
-  const onlyInRows = removed.filter(({ rowIds, places }) => rowIds.length > 0 && places.length === 0);
+  // The row's key is the last. A pending prompt has another, which goes with the sidecar's metadata.
+  const onlyInRows = removed.flatMap(({ rowIds, places, keys }) =>
+    rowIds.length > 0 && places.length === 0 ? keys.slice(-1) : [],
+  );
   return {
     keys: [...new Set([watermarkKey(generation), ...inherited, ...removed.flatMap((entry) => entry.keys)])],
-    undo: { sidecars, inherited, onlyInRows: onlyInRows.flatMap((entry) => entry.keys) },
+    undo: { sidecars, inherited, onlyInRows },
     stash,
     kept: messagesOf(kept),
     removed: messagesOf(removed),
