@@ -36,8 +36,21 @@ function overwrite(bytes: Buffer, at: number, noise: Uint8Array): Buffer {
 
 /** Evenly spread, whereas fast-check would favour small numbers and so the start of the file. */
 const place = fc.noBias(fc.nat());
-const ODD_VALUES = [undefined, null, "", -1, 1e308, [], [null], {}, { toString: 1 }, "\ud800", "../..", "__proto__"];
-const oddValue = fc.oneof(fc.constantFrom<unknown>(...ODD_VALUES), fc.jsonValue({ maxDepth: 2 }));
+const ODD_VALUES: unknown[] = [
+  undefined,
+  null,
+  "",
+  -1,
+  1e308,
+  [],
+  [null],
+  {},
+  { toString: 1 },
+  "\ud800",
+  "../..",
+  "__proto__",
+];
+const oddValue = fc.oneof(fc.constantFrom(...ODD_VALUES), fc.jsonValue({ maxDepth: 2 }));
 
 function named<Input extends unknown[]>(harm: (bytes: Buffer, ...input: Input) => Buffer) {
   return (input: Input): Mutation =>
