@@ -1,0 +1,179 @@
+import { join } from "node:path";
+import { gate, refuses, ScriptedServer, says } from "@/lib/chat/testing/scripted-server";
+import { TestHome, turns } from "@/lib/sources/hermes/testing/home";
+import { expectNoSeriousFault } from "./support/axe";
+import { rowOf, titleOf, visit } from "./support/shell";
+import { test as base, expect } from "./support/test";
+import { messageAt, transcriptOf } from "./support/transcript";
+
+const test = base.extend({
+  // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern.
+  model: async ({}, use) => {
+    const model = await ScriptedServer.start();
+    await use(model);
+    model.close();
+  },
+});
+
+const boxOf = (page) => page.getByRole("textbox", { name: "Message" });
+const buttonOf = (scope, name) => scope.getByRole("button", { name, exact: true });
+const regionOf = (page, name) => page.getByRole("region", { name });
+
+async function send(page, text) {
+  await boxOf(page).fill(text);
+  await boxOf(page).press("Enter");
+}
+
+function expectMessages(page, texts) {
+  return expect(transcriptOf(page).getByRole("article")).toHaveText(texts.map((text) => new RegExp(text)));
+}
+
+async function useTool(page, position, name) {
+  await messageAt(page, position).hover();
+  await buttonOf(messageAt(page, position), name).click();
+}
+
+function writeSessions(home) {
+  const hermes = new TestHome(join(home, ".hermes"));
+  hermes.webSession("a", turns(["Question A", "Answer A"])).webSession("b", turns(["Question B", "Answer B"]));
+}
+
+test("a chat is sent, reloaded, stopped, forked and recovered", async ({ page, serve, model }) => {
+  await serve({ env: { THREADKEEP_PROVIDER_URL: model.url, THREADKEEP_MODEL: "scripted" } });
+  const [firstHalf, secondHalf] = [gate(), gate()];
+  model.will(says("Pack **light**", firstHalf.wait, " and early."), says("Take the", secondHalf.wait));
+
+  await test.step("a new chat streams, and goes on after a reload", async () => {
+    await visit(page, "/");
+    await buttonOf(page, "New chat").click();
+    await expect(boxOf(page)).toBeFocused();
+    await expectNoSeriousFault(page, "a new chat");
+    await send(page, "Plan the trip");
+    await expect(regionOf(page, "Reply in progress").getByRole("strong")).toHaveText("light");
+    await expect(boxOf(page)).toBeFocused();
+    await visit(page);
+    await expect(regionOf(page, "Reply in progress")).toContainText("Pack light");
+    await expect(titleOf(page)).toHaveText("Plan the trip");
+  });
+
+  await test.step("a follow-up waits its turn, and a stop keeps the partial reply", async () => {
+    await send(page, "By train?");
+    await expect(regionOf(page, "Queued messages")).toContainText("By train?");
+    await expectNoSeriousFault(page, "a running turn");
+    firstHalf.open();
+    await expect(regionOf(page, "Reply in progress")).toContainText("Take the");
+    await buttonOf(page, "Stop").click();
+    await expectMessages(page, ["Plan the trip", "Pack light and early", "By train", "Take the.*cut off"]);
+  });
+
+  await test.step("a fork keeps the session's key", async () => {
+    await page.getByRole("button", { name: "Chat options" }).click();
+    await page.getByLabel("This session's API key").fill("own-key-1234");
+    await buttonOf(page, "Set key").click();
+    await expect(buttonOf(page, "Remove api_key")).toBeVisible();
+    await expectNoSeriousFault(page, "the chat options");
+    await page.keyboard.press("Escape");
+
+    await useTool(page, 1, "Fork here");
+    await expect(titleOf(page)).toHaveText("Plan the trip (fork)");
+    model.will(says("Book a seat."));
+    await send(page, "By bus?");
+    await expectMessages(page, ["Plan the trip", "Pack light", "By bus", "Book a seat"]);
+    expect(model.calls.at(-1).headers.authorization).toBe("Bearer own-key-1234");
+  });
+
+  await test.step("a rejected history leads to a fresh session, and each links to the other", async () => {
+    model.will(refuses(400, { code: "invalid_encrypted_content", message: "Not verified." }), says("At nine."));
+    await send(page, "When?");
+    await expect(regionOf(page, "Fresh session")).toContainText(/out of sync.*When\?/);
+    await expectNoSeriousFault(page, "a recovery");
+    await page.getByRole("link", { name: "Read the earlier session" }).click();
+    await expectMessages(page, ["Plan the trip", "Pack light", "By bus", "Book a seat", "When", "out of sync"]);
+    await page.getByRole("link", { name: "Open the fresh session" }).click();
+    await buttonOf(page, "Resend").click();
+    await expectMessages(page, ["When", "At nine"]);
+  });
+});
+
+test("drafts stay with their session, and messages are retried, edited and compacted", async ({
+  page,
+  home,
+  serve,
+  model,
+}) => {
+  writeSessions(home);
+  await serve({ env: { THREADKEEP_PROVIDER_URL: model.url, THREADKEEP_MODEL: "scripted" } });
+  await visit(page, "/session/a");
+
+  await test.step("a draft belongs to one session", async () => {
+    await boxOf(page).fill("draft");
+    await rowOf(page, "Title of b").click();
+    await expect(titleOf(page)).toHaveText("Title of b");
+    await expect(boxOf(page)).toHaveValue("");
+    await rowOf(page, "Title of a").click();
+    await expect(boxOf(page)).toHaveValue("draft");
+    await visit(page);
+    await expect(boxOf(page)).toHaveValue("draft");
+  });
+
+  await test.step("Enter sends nothing while it confirms an input method's candidate", async () => {
+    await boxOf(page).dispatchEvent("keydown", { key: "Enter", isComposing: true });
+    await boxOf(page).dispatchEvent("keydown", { key: "Enter", keyCode: 229 });
+    await expect(boxOf(page)).toHaveValue("draft");
+  });
+
+  model.will(refuses(429, "slow down"), says("Second try"), says("Third try"), says("Edited answer"), says("The gist"));
+  await boxOf(page).press("Enter");
+  await expect(messageAt(page, 3)).toContainText("rate limit");
+  await buttonOf(page, "Retry").click();
+  await expectMessages(page, ["Question A", "Answer A", "draft", "Second try"]);
+  await useTool(page, 3, "Regenerate");
+  await expectMessages(page, ["Question A", "Answer A", "draft", "Third try"]);
+
+  await useTool(page, 2, "Edit and resend");
+  await expect(boxOf(page)).toHaveValue("draft");
+  await send(page, "final");
+  await expectMessages(page, ["Question A", "Answer A", "final", "Edited answer"]);
+  expect(model.heard()).toEqual(["Question A", "Answer A", "final"]);
+
+  await page.getByRole("button", { name: "Chat options" }).click();
+  await buttonOf(page, "Compact").click();
+  await expectMessages(page, ["Question A", "Answer A", "Summary", "final", "Edited answer"]);
+});
+
+test("Hermes is set up and tested, shows its tools, and asks for approval", async ({ page, home, serve, model }) => {
+  writeSessions(home);
+  await serve();
+  await visit(page, "/session/a");
+  await regionOf(page, "No model is set up").getByRole("link").click();
+  await buttonOf(page, "Add a provider").click();
+  await page.getByLabel("Kind").selectOption("hermes");
+  await page.getByLabel("Address").fill(model.url);
+  await page.getByLabel("API key").fill("gateway-key");
+  await expectNoSeriousFault(page, "a provider's form");
+  await buttonOf(page, "Save").click();
+  await expect(page.getByRole("listitem").filter({ hasText: model.url })).toBeVisible();
+  await buttonOf(page, "Test connection").click();
+  await expect(page.getByText("Connected.")).toBeVisible();
+  await expectNoSeriousFault(page, "the settings");
+
+  const answered = gate();
+  model.onControl = answered.open;
+  model.will(
+    says(
+      { event: "tool.started", tool: "terminal", preview: "rm -r build" },
+      { event: "approval.request", command: "rm -r build", description: "Recursive delete" },
+      answered.wait,
+      { event: "tool.completed", tool: "terminal" },
+      "It is gone.",
+    ),
+  );
+  await rowOf(page, "Title of a").click();
+  await send(page, "Clean up");
+  await expect(regionOf(page, "Reply in progress")).toContainText("terminal");
+  await expect(regionOf(page, "Approval")).toContainText("rm -r build");
+  await expectNoSeriousFault(page, "an approval");
+  await buttonOf(page, "Approve").click();
+  await expectMessages(page, ["Question A", "Answer A", "Clean up", "It is gone"]);
+  expect(model.controls).toMatchObject([{ body: { choice: "once" } }]);
+});
