@@ -1,4 +1,7 @@
+import { join } from "node:path";
+import { SessionLog, text, toolUse } from "@/lib/sources/claude-code/testing/session-log";
 import { chat, EPOCH, toolCall, turns } from "@/lib/sources/hermes/testing/home";
+import { expectNoSeriousFault } from "./support/axe";
 import { expect } from "./support/test";
 import { messageAt, paneOf, test, transcriptOf } from "./support/transcript";
 
@@ -96,6 +99,7 @@ test("siblings are compared side by side", async ({ page, hermes, serve }) => {
 
   await page.getByRole("button", { name: "Compare", exact: true }).click();
   for (const goal of GOALS) await expect(paneOf(page, goal).getByText(`${goal}: finished`)).toBeInViewport();
+  await expectNoSeriousFault(page, "a comparison");
 
   await paneOf(page, "Audit MySQL").getByRole("button", { name: "Close pane" }).click();
   await paneOf(page, "Audit Redis").getByRole("button", { name: "Compare with a sibling" }).click();
@@ -104,6 +108,23 @@ test("siblings are compared side by side", async ({ page, hermes, serve }) => {
 
   await page.keyboard.press("Escape");
   await expect(messageAt(page, 0)).toBeVisible();
+});
+
+test("parallel calls of one task each share a card, which a hit in a result unfolds", async ({ page, home, serve }) => {
+  const log = SessionLog.start(join(home, ".claude")).user("Audit the databases");
+  log.reply(GOALS.map((prompt, index) => toolUse(`call${index}`, "Agent", { prompt, description: prompt })));
+  for (const [index, goal] of GOALS.entries()) {
+    log.subagent(`a${index}`).user(goal).answer(`${goal}: finished`);
+    log.result(`call${index}`, [text(`${goal}: finished`)], { status: "completed", agentId: `a${index}` });
+  }
+  await serve();
+  await page.goto(`/session/${log.id}?at=3&q=finished`);
+
+  const card = page.getByRole("region", { name: "Delegated 3 tasks" });
+  await expect(card.getByRole("link")).toContainText(GOALS);
+  await expect(card.getByText("Audit MySQL: finished")).toBeVisible();
+  await card.getByRole("button", { name: "Compare" }).click();
+  await expect(paneOf(page)).toHaveCount(3);
 });
 
 test("the map tells own cost from total cost, and unknown from zero", async ({ page, hermes, serve }) => {

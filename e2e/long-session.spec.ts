@@ -1,4 +1,5 @@
 import { chat, EPOCH, toolCall } from "@/lib/sources/hermes/testing/home";
+import { expectNoSeriousFault } from "./support/axe";
 import { expect } from "./support/test";
 import { currentMatches, messageAt, test, transcriptOf } from "./support/transcript";
 
@@ -56,6 +57,7 @@ test("a reload and Back return to where the reader was, and other parameters sta
 
   await page.getByRole("button", { name: "Outline" }).click();
   await page.getByRole("combobox", { name: "Filter prompts" }).fill("line 42");
+  await expectNoSeriousFault(page, "the outline");
   await page.keyboard.press("Enter");
   await expect(messageAt(page, 42)).toBeInViewport();
 
@@ -106,6 +108,8 @@ test("find steps through messages that are not on the page", async ({ page, herm
   await page.getByRole("button", { name: "Next match" }).click();
   await expect(tally).toHaveText("1 of 3");
   await expect(messageAt(page, 10)).toBeInViewport();
+
+  await expectNoSeriousFault(page, "finding");
 
   await field.fill("wombat");
   await expect(tally).toHaveText("No matches");

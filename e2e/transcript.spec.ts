@@ -1,4 +1,7 @@
+import { join } from "node:path";
+import { SessionLog, toolUse } from "@/lib/sources/claude-code/testing/session-log";
 import { chat, EPOCH, toolCall, turns } from "@/lib/sources/hermes/testing/home";
+import { expectNoSeriousFault } from "./support/axe";
 import { expect } from "./support/test";
 import { messageAt, test, transcriptOf } from "./support/transcript";
 
@@ -87,6 +90,30 @@ test("a call is one line, and opens as a command, a diff or a checklist", async 
   await expect(page.getByText("Second thought")).toBeHidden();
   await page.getByRole("button", { name: "Reasoning" }).click();
   await expect(page.getByText("Second thought")).toBeVisible();
+});
+
+test("injected text is folded and not the user's, and a damaged entry leaves a mark", async ({ page, home, serve }) => {
+  const log = SessionLog.start(join(home, ".claude"), { cwd: "/srv/shop" });
+  log.user("House rules\nNever push on Fridays", { isMeta: true }).user("Rename the flag");
+  log.reply([toolUse("edit", "Edit", { file_path: "/srv/shop/lib/flags.ts", old_string: "old", new_string: "new" })]);
+  log.result("edit", "<tool_use_error>Read it first.</tool_use_error>", {}, { is_error: true });
+  log.raw('{"type": "assis\n');
+  log.answer("I will read it first.");
+  await serve();
+  await page.goto(`/session/${log.id}`);
+  const transcript = transcriptOf(page);
+
+  await expect(page.getByRole("heading", { level: 1, name: "Rename the flag" })).toBeVisible();
+  await expect(transcript.getByText("You", { exact: true })).toHaveCount(1);
+  await expect(transcript.getByText("Never push on Fridays")).toBeHidden();
+  await transcript.getByRole("button", { name: "Added context" }).click();
+  await expect(transcript.getByText("Never push on Fridays")).toBeVisible();
+
+  await transcript.getByRole("button", { name: "Edit lib/flags.ts failed" }).click();
+  await expect(transcript.getByRole("insertion")).toHaveText("new");
+  await expect(transcript.getByText("Read it first.", { exact: true })).toBeVisible();
+  await expect(transcript).toContainText(/(damaged|could not be read).*I will read it first/);
+  await expectNoSeriousFault(page, "opened tools");
 });
 
 test("Markdown that is too long or too deep to parse leaves the session readable", async ({ page, hermes, serve }) => {
