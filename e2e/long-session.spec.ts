@@ -127,11 +127,13 @@ test.describe("on a phone", () => {
     await expect(messageAt(page, 99)).toBeInViewport();
 
     const touch = await page.context().newCDPSession(page);
-    const swipe = { x: 200, y: 200, yDistance: 450, speed: 6_000, gestureSourceType: "touch" };
+    const finger = (type, y) => touch.send("Input.dispatchTouchEvent", { type, touchPoints: y ? [{ x: 200, y }] : [] });
     await expect(async () => {
-      await touch.send("Input.synthesizeScrollGesture", swipe);
+      await finger("touchStart", 130);
+      for (const y of [160, 400, 740]) await finger("touchMove", y);
+      await finger("touchEnd");
       expect(await transcriptOf(page).evaluate(({ scrollTop }) => scrollTop)).toBe(0);
-    }).toPass({ intervals: [0] });
+    }).toPass({ intervals: [0], timeout: 60_000 });
     await expect(messageAt(page, 0)).toBeInViewport();
 
     await page.getByRole("main").getByRole("button", { name: "Actions for" }).tap();

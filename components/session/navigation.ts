@@ -62,13 +62,19 @@ export function useAddress(mainId: string): Navigation {
   const writtenAt = useRef(place.at);
 
   // A position that was not written here came from a link, a search result or Back.
-  // `params` only says when to look: it lags behind the address.
+  // `params` only says when to look: it lags behind the address, so far that a quick Back can leave it unchanged.
   useEffect(() => {
-    const next = currentPlace();
-    if (next.at !== writtenAt.current) setTarget({ position: next.at });
-    writtenAt.current = next.at;
-    setPlace((last) => (last.q === next.q && String(last.panes) === String(next.panes) ? last : next));
-  }, [params]);
+    function follow() {
+      if (sessionIdOf(location.pathname) !== mainId) return;
+      const next = currentPlace();
+      if (next.at !== writtenAt.current) setTarget({ position: next.at });
+      writtenAt.current = next.at;
+      setPlace((last) => (last.q === next.q && String(last.panes) === String(next.panes) ? last : next));
+    }
+    follow();
+    window.addEventListener("popstate", follow);
+    return () => window.removeEventListener("popstate", follow);
+  }, [params, mainId]);
 
   return useMemo(() => {
     function write(method: "pushState" | "replaceState", change: Partial<Place>): Place {
