@@ -9,6 +9,7 @@ function history(hermes) {
   hermes.webSession("older", chat("stale", 4), { title: "Older" });
   hermes.agentSession("older", "webui", chat("stale", 4));
   hermes.agentSession("kid", "subagent", chat("errand"), { parent_session_id: "older" });
+  hermes.agentSession("grandkid", "subagent", chat("chore"), { parent_session_id: "kid" });
 }
 
 const confirm = (page, name) => page.getByRole("dialog").getByRole("button", { name, exact: true }).click();
@@ -58,7 +59,7 @@ test("delete says what goes, and Undo brings the session back where it was", asy
   await visit(page, "/session/older");
 
   await chooseForRow(page, "Older", "Delete…");
-  await expect(page.getByRole("dialog")).toContainText("4 messages and 1 subagent");
+  await expect(page.getByRole("dialog")).toContainText("4 messages and 2 subagents");
   await confirm(page, "Delete");
   await expect(page).toHaveURL("/");
   await expect(rowsOf(page)).toHaveText([/Newer/]);

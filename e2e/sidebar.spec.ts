@@ -231,6 +231,13 @@ test.describe("on a phone", () => {
       );
     expect(tooSmall).toEqual([]);
 
+    await page.getByRole("button", { name: "Filter and group" }).tap();
+    await page.getByRole("menuitem", { name: "Workspace" }).tap();
+    const workspace = page.getByRole("menuitemcheckbox", { name: "project" });
+    await expect(workspace).toBeInViewport({ ratio: 0.99 });
+    await workspace.tap();
+    await expect(rowsOf(page)).toHaveCount(2);
+
     await rowOf(page, "A hundred messages").tap();
     await expect(messageAt(page, 99)).toBeInViewport();
     await expect(sidebarOf(page)).toBeHidden();

@@ -1,4 +1,6 @@
+import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
+import { treeQuery } from "@/components/session/queries";
 import { Button } from "@/components/ui/button";
 import { Dialog, DialogActions } from "@/components/ui/dialog";
 import { formatCount } from "@/components/ui/format";
@@ -37,11 +39,14 @@ function RemovalDialog({
 }
 
 export function DeleteDialog(props: RemovalProps) {
-  const { message_count, child_count, agent } = props.session;
+  const { session_id, message_count, child_count, agent } = props.session;
+  // A row counts only its own subagents, but theirs go too.
+  const tree = useQuery({ ...treeQuery(session_id), enabled: child_count > 0 }).data?.sessions;
+  const subagents = tree ? tree.length - 1 : child_count;
   return (
     <RemovalDialog verb="Delete" {...props}>
       It moves to Trash with its {formatCount(message_count, "message")}
-      {child_count > 0 && ` and ${formatCount(child_count, "subagent")}`}. Nothing is erased from {agent}.
+      {subagents > 0 && ` and ${formatCount(subagents, "subagent")}`}. Nothing is erased from {agent}.
     </RemovalDialog>
   );
 }

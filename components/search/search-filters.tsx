@@ -1,7 +1,10 @@
 import { useQuery } from "@tanstack/react-query";
-import type { ChangeEvent, ReactNode } from "react";
+import clsx from "clsx";
+import { ListFilter } from "lucide-react";
+import { type ChangeEvent, type ReactNode, useState } from "react";
 import { facetsQuery } from "@/components/api/session-queries";
 import { workspaceChoices } from "@/components/shell/session-origin";
+import { Button } from "@/components/ui/button";
 import { Input, Select } from "@/components/ui/field";
 import { ROLES } from "@/lib/model/message";
 import { ROLE_LABELS } from "./hit";
@@ -14,7 +17,28 @@ interface SearchFiltersProps {
   onChange: (change: Partial<SearchForm>) => void;
 }
 
+/** On a phone they would push the results off the screen, so there they wait behind a button until one is set. */
 export function SearchFilters({ form, onChange }: SearchFiltersProps) {
+  const { q: _, ...filters } = form;
+  const [isUnfolded, setUnfolded] = useState(Object.values(filters).some(Boolean));
+  return (
+    <>
+      <Button
+        variant="ghost"
+        className="self-start sm:hidden"
+        aria-expanded={isUnfolded}
+        onClick={() => setUnfolded(!isUnfolded)}
+      >
+        <ListFilter /> Filters
+      </Button>
+      <div className={clsx(!isUnfolded && "max-sm:hidden")}>
+        <Fields form={form} onChange={onChange} />
+      </div>
+    </>
+  );
+}
+
+function Fields({ form, onChange }: SearchFiltersProps) {
   const { data: facets } = useQuery(facetsQuery);
   const bind = (name: keyof SearchForm) => ({
     value: form[name],
@@ -42,10 +66,10 @@ export function SearchFilters({ form, onChange }: SearchFiltersProps) {
         <Input placeholder="Any" autoCapitalize="none" spellCheck={false} {...bind("tool")} />
       </Labelled>
       <Labelled label="From">
-        <Input type="date" max={form.to} {...bind("from")} />
+        <Input type="date" className={clsx(!form.from && "text-faint!")} max={form.to} {...bind("from")} />
       </Labelled>
       <Labelled label="To">
-        <Input type="date" min={form.from} {...bind("to")} />
+        <Input type="date" className={clsx(!form.to && "text-faint!")} min={form.from} {...bind("to")} />
       </Labelled>
     </div>
   );

@@ -35,10 +35,10 @@ function TrashCount() {
   if (changed > 0) {
     const flag = `${formatCount(changed, "deleted session")} gained messages`;
     return (
-      <Badge tone="warning" role="img" aria-label={flag} title={flag} className="ml-auto">
+      <Badge tone="warning" role="img" aria-label={flag} title={flag}>
         {formatNumber(changed)} new
       </Badge>
     );
   }
-  return count > 0 && <span className="ml-auto text-faint text-xs tabular-nums">{formatNumber(count)}</span>;
+  return count > 0 && <span className="text-faint text-xs tabular-nums">{formatNumber(count)}</span>;
 }

@@ -2,7 +2,7 @@ import { Bell, CircleAlert, FoldVertical, Info, Settings2, SquareTerminal } from
 import { textOf } from "@/lib/model/message";
 import { stripAnsi } from "@/lib/model/tool-output";
 import { FoldedText } from "./fold";
-import { Media } from "./media";
+import { Media } from "./late-parts";
 import type { Placed } from "./rows";
 import { LongText } from "./text/long-text";
 

@@ -1,6 +1,7 @@
 /** How a transcript moves: to where it is sent, after the end while the reader is there, and otherwise not at all. */
 import { useVirtualizer, type Virtualizer } from "@tanstack/react-virtual";
 import { type RefObject, useEffect, useEffectEvent, useLayoutEffect, useRef, useState } from "react";
+import { usePainted } from "@/components/ui/painted";
 import type { Row } from "./rows";
 
 /** A place to go to. Each new object is a new order; one without a position means the transcript's usual place. */
@@ -31,12 +32,14 @@ export function useTranscriptList(scroller: RefObject<HTMLElement | null>, count
     return () => clearTimeout(timer);
   }, [pause]);
 
+  const isPainted = usePainted();
   const list: TranscriptList = useVirtualizer({
     count: count + 1,
     getScrollElement: () => scroller.current,
     estimateSize: () => ESTIMATED_ROW_PX,
     initialOffset: Math.min(opensAt ?? count, count) * ESTIMATED_ROW_PX,
-    overscan: 6,
+    // The first frame draws only what can be seen.
+    overscan: isPainted ? 6 : 0,
     paddingStart: TOP_MARGIN_PX,
     scrollPaddingStart: TOP_MARGIN_PX,
     anchorTo: pause ? "start" : "end",

@@ -1,11 +1,11 @@
 import { MessageSquare } from "lucide-react";
-import { DelegationCard } from "@/components/delegation/delegation-card";
 import { fromChild } from "@/components/delegation/tasks";
 import { EmptyState } from "@/components/ui/empty-state";
 import { formatCount } from "@/components/ui/format";
 import { lazyModule } from "@/components/ui/lazy-module";
 import { Spinner } from "@/components/ui/loading";
 import { useTranscript } from "./context";
+import { DelegationCard } from "./late-parts";
 
 const useLiveReplyModule = lazyModule(() => import("@/components/composer/live-reply"));
 

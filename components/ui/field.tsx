@@ -10,5 +10,5 @@ export function Input({ className, ...props }: ComponentProps<"input">) {
 }
 
 export function Select({ className, ...props }: ComponentProps<"select">) {
-  return <select className={clsx(FIELD, className)} {...props} />;
+  return <select className={clsx(FIELD, "with-chevron truncate pr-7", className)} {...props} />;
 }

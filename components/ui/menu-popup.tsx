@@ -14,6 +14,9 @@ const ROW = clsx(
   "data-highlighted:bg-hover aria-disabled:text-faint aria-expanded:bg-hover",
 );
 const EDGE_GAP = 8;
+/** On a narrower screen, a submenu lies over its menu. */
+const ROOM_FOR_TWO = 640;
+const OVERLAP = 170;
 
 interface MenuPopupProps {
   label: string;
@@ -89,7 +92,11 @@ function Nested({ submenu, container }: { submenu: Submenu; container?: HTMLElem
         <ChevronRight className="size-3.5 text-faint" />
       </DropdownMenu.SubTrigger>
       <DropdownMenu.Portal container={container}>
-        <DropdownMenu.SubContent collisionPadding={EDGE_GAP} className={PANEL}>
+        <DropdownMenu.SubContent
+          sideOffset={innerWidth < ROOM_FOR_TWO ? -OVERLAP : 2}
+          collisionPadding={EDGE_GAP}
+          className={PANEL}
+        >
           <Group entries={items} />
         </DropdownMenu.SubContent>
       </DropdownMenu.Portal>

@@ -69,7 +69,8 @@ function SearchPrompt() {
     >
       <Search />
       <span className="flex-1 truncate text-left">
-        {total > 0 ? `Search ${formatCount(total, "session")} from ${agents}` : "Search every session"}
+        Search {total > 0 ? formatCount(total, "session") : "every session"}
+        {total > 0 && <span className="max-md:hidden"> from {agents}</span>}
       </span>
       <Keys shortcut={APP_SHORTCUTS.palette} />
     </button>

@@ -1,9 +1,9 @@
 import { Wrench } from "lucide-react";
-import { DelegationCard } from "@/components/delegation/delegation-card";
 import { tasksOf } from "@/components/delegation/tasks";
 import { formatCount } from "@/components/ui/format";
 import { useFold, useReading, useTranscript } from "../context";
 import { FoldLine } from "../fold";
+import { DelegationCard } from "../late-parts";
 import type { Exchange, Row } from "../rows";
 import { isHitInExchange, ToolExchange } from "./tool-exchange";
 
