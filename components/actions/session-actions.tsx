@@ -5,7 +5,6 @@ import { useRouter } from "next/navigation";
 import { createContext, type ReactNode, use, useMemo, useState } from "react";
 import { lazyModule } from "@/components/ui/lazy-module";
 import { usePainted } from "@/components/ui/painted";
-import { useChange } from "./pending-edits";
 import type { SessionActions } from "./session-dialogs";
 import type { SessionTools } from "./session-tools";
 
@@ -28,14 +27,13 @@ const Context = createContext<SessionTools | null>(null);
 export function SessionActionsProvider({ children }: { children: ReactNode }) {
   const client = useQueryClient();
   const router = useRouter();
-  const change = useChange();
   const [dialog, showDialog] = useState<ReactNode>(null);
   const loaded = useToolsModule(usePainted());
 
   const tools = useMemo(() => {
-    const surroundings = { client, router, change, showDialog };
+    const surroundings = { client, router, showDialog };
     return loaded?.sessionTools(surroundings) ?? standIn(async () => (await loadTools()).sessionTools(surroundings));
-  }, [loaded, client, router, change]);
+  }, [loaded, client, router]);
 
   return (
     <Context value={tools}>

@@ -1,9 +1,10 @@
+import type { QueryClient } from "@tanstack/react-query";
 import type { useRouter } from "next/navigation";
 import * as server from "@/app/actions";
 import { sessionIdOf, sessionPath } from "@/components/api/paths";
 import { toast, toastFailure } from "@/components/ui/toast";
 import type { SessionSummary } from "@/lib/model/session";
-import type { useChange } from "./pending-edits";
+import { type Change, sendChange } from "./send-change";
 
 type Router = ReturnType<typeof useRouter>;
 
@@ -19,7 +20,8 @@ async function attempt(failure: string, work: () => Promise<unknown>): Promise<b
 }
 
 /** Each change as it happens once nothing is left to ask. */
-export function sessionChanges(change: ReturnType<typeof useChange>, router: Router) {
+export function sessionChanges(client: QueryClient, router: Router) {
+  const change = <T>(what: Change<T>) => sendChange(client, what);
   const undo = (onClick: () => void) => ({ label: "Undo", onClick });
 
   const pin = ({ session_id }: SessionSummary, pinned: boolean) =>

@@ -2,7 +2,6 @@
 import type { QueryClient } from "@tanstack/react-query";
 import type { useRouter } from "next/navigation";
 import type { ReactNode } from "react";
-import type { useChange } from "./pending-edits";
 import { sessionChanges } from "./session-changes";
 import { sessionCommands } from "./session-commands";
 import { withDialogs } from "./session-dialogs";
@@ -12,12 +11,11 @@ export { OpenSessionShortcuts } from "./open-session-shortcuts";
 interface Surroundings {
   client: QueryClient;
   router: ReturnType<typeof useRouter>;
-  change: ReturnType<typeof useChange>;
   showDialog: (dialog: ReactNode) => void;
 }
 
-export function sessionTools({ client, router, change, showDialog }: Surroundings) {
-  const actions = withDialogs(sessionChanges(change, router), showDialog);
+export function sessionTools({ client, router, showDialog }: Surroundings) {
+  const actions = withDialogs(sessionChanges(client, router), showDialog);
   return { actions, commandsFor: sessionCommands(actions, client) };
 }
 

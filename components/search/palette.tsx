@@ -1,6 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { Command } from "cmdk";
-import { ListFilter, MessageSquare } from "lucide-react";
+import { ListFilter, MessageSquare, Search } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { type ComponentProps, type KeyboardEvent, type ReactNode, useEffect, useEffectEvent, useState } from "react";
 import { withParams } from "@/components/api/http";
@@ -8,21 +8,21 @@ import { sessionPath } from "@/components/api/paths";
 import { sessionListQuery } from "@/components/api/session-queries";
 import { originOf } from "@/components/shell/session-origin";
 import { Button } from "@/components/ui/button";
+import { Modal } from "@/components/ui/dialog";
 import { Keys } from "@/components/ui/keys";
 import { Spinner } from "@/components/ui/loading";
 import type { MenuItem } from "@/components/ui/menu";
 import { matchesKeys } from "@/components/ui/shortcut";
+import { LIMITS } from "@/lib/model/limits";
 import { Hit, IncompleteNote, pathOf } from "./hit";
 import { usePaletteCommands } from "./palette-commands";
-import { PALETTE_INPUT, PaletteField } from "./palette-field";
 import { useSearch, useSettled } from "./search-query";
 
+const LABEL = "Search and commands";
 const MOST_HITS = 8;
 const MOST_RECENT = 5;
 
 interface PaletteProps {
-  query: string;
-  onQueryChange: (query: string) => void;
   onClose: () => void;
   onShowShortcuts: () => void;
 }
@@ -88,7 +88,8 @@ function useSections(q: string, showShortcuts: () => void) {
   };
 }
 
-export function Palette({ query, onQueryChange, onClose, onShowShortcuts }: PaletteProps) {
+export function Palette({ onClose, onShowShortcuts }: PaletteProps) {
+  const [query, setQuery] = useState("");
   const q = query.trim();
   const { sections, search, isBehind } = useSections(q, onShowShortcuts);
   const choices = sections.flatMap(([, rows]) => rows);
@@ -121,45 +122,55 @@ export function Palette({ query, onQueryChange, onClose, onShowShortcuts }: Pale
   }
 
   return (
-    <Command
-      loop
-      label={PALETTE_INPUT["aria-label"]}
-      shouldFilter={false}
-      vimBindings={false}
-      value={selected?.value ?? ""}
-      onValueChange={(to) => setMoved({ from: first?.value, to })}
-      onKeyDown={onKeyDown}
-      className="flex min-h-0 flex-col outline-none"
-    >
-      <PaletteField>
-        <Command.Input autoFocus data-autofocus {...PALETTE_INPUT} value={query} onValueChange={onQueryChange} />
-        {search.isSearching && <Spinner label="Searching" />}
-        <Button variant="ghost" className="not-touch:hidden -mr-3" onClick={onClose}>
-          Cancel
-        </Button>
-      </PaletteField>
+    <Modal label={LABEL} onClose={onClose} className="max-w-2xl">
+      <Command
+        loop
+        label={LABEL}
+        shouldFilter={false}
+        vimBindings={false}
+        value={selected?.value ?? ""}
+        onValueChange={(to) => setMoved({ from: first?.value, to })}
+        onKeyDown={onKeyDown}
+        className="flex min-h-0 flex-col outline-none"
+      >
+        <div className="flex shrink-0 items-center gap-3 border-b px-4">
+          <Search className="text-faint" />
+          <Command.Input
+            data-autofocus
+            placeholder="Search every message, or type a command"
+            maxLength={LIMITS.queryChars}
+            className="h-12 min-w-0 flex-1 text-base touch:text-[16px] outline-none"
+            value={query}
+            onValueChange={setQuery}
+          />
+          {search.isSearching && <Spinner label="Searching" />}
+          <Button variant="ghost" className="not-touch:hidden -mr-3" onClick={onClose}>
+            Cancel
+          </Button>
+        </div>
 
-      <Command.List className="max-h-120 min-h-0 scroll-py-2 overflow-y-auto p-1.5">
-        {sections.map(([heading, rows]) => (
-          <Command.Group key={heading} value={heading} heading={<GroupHeading>{heading}</GroupHeading>}>
-            {rows.map((choice) => (
-              <Command.Item
-                key={choice.value}
-                value={choice.value}
-                className="flex min-h-8.5 touch:min-h-11 cursor-pointer items-center gap-2.5 rounded-md px-2.5 py-1.5 aria-selected:bg-hover"
-                onSelect={() => choose(choice)}
-              >
-                {choice.content}
-              </Command.Item>
-            ))}
-          </Command.Group>
-        ))}
-      </Command.List>
+        <Command.List className="max-h-120 min-h-0 scroll-py-2 overflow-y-auto p-1.5">
+          {sections.map(([heading, rows]) => (
+            <Command.Group key={heading} value={heading} heading={<GroupHeading>{heading}</GroupHeading>}>
+              {rows.map((choice) => (
+                <Command.Item
+                  key={choice.value}
+                  value={choice.value}
+                  className="flex min-h-8.5 touch:min-h-11 cursor-pointer items-center gap-2.5 rounded-md px-2.5 py-1.5 aria-selected:bg-hover"
+                  onSelect={() => choose(choice)}
+                >
+                  {choice.content}
+                </Command.Item>
+              ))}
+            </Command.Group>
+          ))}
+        </Command.List>
 
-      <div role="status" className="shrink-0 border-t px-4 py-2.5 text-muted text-xs empty:hidden">
-        {q && <Outcome search={search} isBehind={isBehind} />}
-      </div>
-    </Command>
+        <div role="status" className="shrink-0 border-t px-4 py-2.5 text-muted text-xs empty:hidden">
+          {q && <Outcome search={search} isBehind={isBehind} />}
+        </div>
+      </Command>
+    </Modal>
   );
 }
 

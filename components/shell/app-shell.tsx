@@ -12,19 +12,15 @@ import { Frame } from "./frame";
 import { Overlays } from "./overlays";
 
 /**
- * Menus, toasts and the palette stay out of the first download, and are fetched at the first sign of a person. By the
- * time that a toast has to say that the server is gone, it would be too late.
+ * Menus and toasts stay out of the first download, and are fetched at the first sign of a person. By the time that a
+ * toast has to say that the server is gone, it would be too late.
  */
 function usePreloadOnFirstInput() {
   useEffect(() => {
     const listening = new AbortController();
     function preload() {
       listening.abort();
-      void Promise.allSettled([
-        import("@/components/ui/menu-popup"),
-        import("@/components/ui/toaster"),
-        import("@/components/search/palette"),
-      ]);
+      void Promise.allSettled([import("@/components/ui/menu-popup"), import("@/components/ui/toaster")]);
     }
     for (const type of ["pointermove", "pointerdown", "keydown"]) {
       window.addEventListener(type, preload, { signal: listening.signal });

@@ -1,10 +1,11 @@
 import { createContext, type ReactNode, use, useState } from "react";
-import { PaletteDialog } from "@/components/search/palette-dialog";
 import { lazyModule } from "@/components/ui/lazy-module";
+import { usePainted } from "@/components/ui/painted";
 import { useShortcut } from "@/components/ui/shortcut";
 import { undoLatest } from "@/components/ui/toast";
 import { APP_SHORTCUTS } from "./shortcuts";
 
+const usePaletteModule = lazyModule(() => import("@/components/search/palette"));
 const useShortcutsModule = lazyModule(() => import("./shortcuts-dialog"));
 
 type Overlay = "palette" | "shortcuts";
@@ -18,6 +19,8 @@ export function useShowOverlay() {
 /** The dialogs that can be opened from any page. */
 export function Overlays({ children }: { children: ReactNode }) {
   const [overlay, setOverlay] = useState<Overlay>();
+  // Ahead of time, because people type on straight after the key that opens it.
+  const Palette = usePaletteModule(usePainted())?.Palette;
   const ShortcutsDialog = useShortcutsModule(overlay === "shortcuts")?.ShortcutsDialog;
   const close = () => setOverlay(undefined);
   useShortcut(APP_SHORTCUTS.palette, () => setOverlay("palette"));
@@ -27,7 +30,7 @@ export function Overlays({ children }: { children: ReactNode }) {
   return (
     <Context value={setOverlay}>
       {children}
-      {overlay === "palette" && <PaletteDialog onClose={close} onShowShortcuts={() => setOverlay("shortcuts")} />}
+      {overlay === "palette" && Palette && <Palette onClose={close} onShowShortcuts={() => setOverlay("shortcuts")} />}
       {overlay === "shortcuts" && ShortcutsDialog && <ShortcutsDialog onClose={close} />}
     </Context>
   );

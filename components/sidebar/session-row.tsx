@@ -66,7 +66,9 @@ export function SessionRow({ entry, isOpen, underDay, tabIndex, onFold }: Sessio
         className={clsx(
           "touch:order-last flex group-hover:opacity-100 group-has-focus-visible:opacity-100 has-aria-expanded:opacity-100",
           "not-touch:opacity-0",
-          isNested ? "not-touch:mr-1" : "not-touch:absolute right-1 bottom-0",
+          "not-touch:absolute rounded-md",
+          isNested ? "bg-inherit" : "bottom-0",
+          isNested && canUnfold ? "right-10" : "right-1",
         )}
       >
         <SessionMenu session={session} size="sm" tabIndex={tabIndex} />
