@@ -34,7 +34,8 @@ const server = spawn(process.execPath, [join(root, "bin", "threadkeep.js"), "--d
 });
 try {
   const address = await addressIn(server.stdout);
-  const browser = await chromium.launch({ executablePath: findChromium() });
+  // Coloured edges on the letters would make the file much larger.
+  const browser = await chromium.launch({ executablePath: findChromium(), args: ["--disable-lcd-text"] });
   const page = await browser.newPage({ viewport: { width: 1440, height: 860 }, locale: "en-US" });
   await Promise.all([page.waitForResponse("**/api/events"), page.goto(address)]);
   await openSubagent(page);
