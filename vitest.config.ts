@@ -8,6 +8,7 @@ export default defineConfig({
     include: ["{app,bench,components,lib,scripts}/**/*.test.{ts,tsx}"],
     // The default would leave one of two cores idle.
     maxWorkers: Math.max(2, availableParallelism() - 1),
+    silent: "passed-only",
     // Generous, because no test asserts on time: this only ends one that hangs.
     testTimeout: 120_000,
     hookTimeout: 120_000,

@@ -39,7 +39,7 @@ export const delegate = (...subagents: Subagent[]): Step => ({ kind: "delegate",
 /** The agent ran out of context here, and went on under a new id. */
 export const compression = (summary: string): Step => ({ kind: "compression", summary });
 
-export function tool(name: string, args: object, result: object, seconds = 0.2): Step {
+function tool(name: string, args: object, result: object, seconds = 0.2): Step {
   return { kind: "tool", name, args, result, seconds };
 }
 

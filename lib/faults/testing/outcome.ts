@@ -26,7 +26,7 @@ export async function shownBy(app: Stage["app"], home: string) {
 }
 
 /** Starts Threadkeep, which must have stopped, and looks at everything. */
-export async function outcomeOf({ scenario, home, hermes, start }: Stage) {
+async function outcomeOf({ scenario, home, hermes, start }: Stage) {
   const app = await start();
   const shown = await shownBy(app, home);
   const { warnings } = app.services.status();
