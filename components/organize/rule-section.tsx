@@ -10,7 +10,7 @@ import { PageSection } from "@/components/shell/page";
 import { formatCount, formatNumber } from "@/components/ui/format";
 import { LoadFailure } from "@/components/ui/load-failure";
 import { Skeleton } from "@/components/ui/loading";
-import type { Match, RuleResult, Weight } from "@/lib/model/organize";
+import { type RuleResult, totalOf } from "@/lib/model/organize";
 import { BulkButtons } from "./bulk-buttons";
 import { MatchList } from "./match-list";
 import { choiceIn, type RuleChoice, RulePicker } from "./rule-picker";
@@ -53,15 +53,10 @@ export function RuleSection() {
   );
 }
 
-function weightOf(matches: Match[]): Weight {
-  const sum = (field: keyof Weight) => matches.reduce((total, match) => total + match[field], 0);
-  return { subagent_count: sum("subagent_count"), message_count: sum("message_count"), bytes: sum("bytes") };
-}
-
 function Matches({ result, bulk, areOrphans }: { result: RuleResult; bulk: Bulk; areOrphans: boolean }) {
   const [spared, setSpared] = useState<ReadonlySet<string>>(new Set());
   const chosen = result.sessions.filter((match) => !spared.has(match.session_id));
-  const weight = weightOf(chosen);
+  const weight = totalOf(chosen);
   const leftOut = result.pinned_left_out > 0 && `${formatNumber(result.pinned_left_out)} pinned left out`;
 
   if (result.count === 0) {
@@ -81,7 +76,7 @@ function Matches({ result, bulk, areOrphans }: { result: RuleResult; bulk: Bulk;
           {` · ${describeWeight(weight)}`}
           {leftOut && ` · ${leftOut}`}
         </p>
-        <div className="flex flex-wrap gap-1">
+        <div className="flex gap-1 max-sm:grid max-sm:w-full max-sm:grid-cols-2">
           <BulkButtons
             ids={chosen.map((match) => match.session_id)}
             weight={weight}

@@ -5,6 +5,7 @@ import { Plug, Plus } from "lucide-react";
 import { useState } from "react";
 import { postJson } from "@/components/api/http";
 import { settingsQuery } from "@/components/composer/queries";
+import { KeepEverything } from "@/components/keeping/keep-everything";
 import { Page, PageList, PageSection } from "@/components/shell/page";
 import { Button } from "@/components/ui/button";
 import { Dialog, DialogActions } from "@/components/ui/dialog";
@@ -31,6 +32,7 @@ export function SettingsPage() {
       {settings && settings.providers.length > 0 && <Preferences settings={settings} save={save} />}
       {!settings && error && <LoadFailure title="The settings could not be loaded" error={error} onRetry={refetch} />}
       {!settings && !error && <Skeleton className="h-24" />}
+      <KeepEverything />
     </Page>
   );
 }

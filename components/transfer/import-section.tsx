@@ -21,7 +21,7 @@ export function ImportSection() {
     <PageSection title="Import">
       <div className="flex flex-wrap items-center gap-3 rounded-lg border border-dashed p-3">
         <p className="flex-1 basis-64 text-muted">
-          A JSON export of Threadkeep or hermes-webui becomes a new session. You can also drop files on any page.
+          Choose JSON exports of Threadkeep or hermes-webui, or drop them on any page.
         </p>
         <Button disabled={isImporting} onClick={() => picker.current?.click()}>
           {isImporting ? <Spinner label="Importing" className="size-3.5" /> : <Upload className="size-3.5" />}

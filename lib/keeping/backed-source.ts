@@ -38,13 +38,15 @@ export function unlessUnreadable<T>(ask: () => T): T | undefined {
 }
 
 function find(backing: Backing, id: string): Found | undefined {
-  const { source, copies, isInTrash, isIndexed } = backing;
+  const { name, source, copies, isInTrash, isIndexed } = backing;
+  // The id of a root that is switched off comes to the primary one, which must not answer for it.
+  const copyFor = () => [copies.of([id]), ...copies.answeringTo(id)].find((copy) => copy?.source === name);
   let facts: SessionFacts | undefined;
   try {
     facts = source.describe(id);
   } catch (error) {
     // The store may only be busy, so the copy stands in only where nothing else could be shown.
-    const copy = copies.of([id]);
+    const copy = copyFor();
     if (!copy || isIndexed(id) || isInTrash([id])) throw error;
     return { copy, outage: messageOf(error) };
   }
@@ -52,7 +54,7 @@ function find(backing: Backing, id: string): Found | undefined {
     const copy = copies.of(idsOf(facts));
     return copy && facts.deleted && !isInTrash(idsOf(facts)) ? { copy } : { facts, copy };
   }
-  const copy = copies.of([id]) ?? copies.answeringTo(id)[0];
+  const copy = copyFor();
   return copy && (copy.sessionId === id ? { copy } : find(backing, copy.sessionId));
 }
 

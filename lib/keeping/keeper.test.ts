@@ -1,42 +1,12 @@
 import { readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test, vi } from "vitest";
-import { filesContaining } from "@/lib/sessions/testing/files";
 import { chat, EPOCH, turns } from "@/lib/sources/hermes/testing/home";
 import { scratchHome } from "@/lib/sources/hermes/testing/scratch-home";
 import { writeAudit } from "@/lib/transfer/testing/audit";
+import { copyCount, did, hits, pinned, rebuilt } from "./testing/pinned";
 
 const contents = (messages) => messages.map((message) => message.content);
-const copyCount = async (app) => (await app.services.run("keeping", {})).copy_count;
-const hits = async (app, q) => (await app.services.search({ q })).sessions.map((session) => session.session_id);
-
-async function did(app, action, session_id, fields = {}) {
-  const result = await app.services.run(action, { session_id, ...fields });
-  await app.rescan();
-  return result;
-}
-
-async function rebuilt(app) {
-  await app.services.reindex();
-  await app.rescan();
-}
-
-/** A pinned terminal session `a`, with its copy made. */
-async function pinned(messages = chat("a")) {
-  const { hermes, start } = scratchHome();
-  hermes.agentSession("a", "cli", messages);
-  const app = await start();
-  await did(app, "pin", "a");
-  const outside = async (sql) => {
-    hermes.db.exec(sql);
-    await app.rescan();
-  };
-  const drop = async (id = "a") => {
-    hermes.prune(id);
-    await app.rescan();
-  };
-  return { hermes, app, outside, drop };
-}
 
 test("a pinned session and its subagents outlive the agent's store and the catalog, labelled and searchable", async () => {
   const { hermes, start } = scratchHome();
@@ -128,6 +98,38 @@ test("an append reads only the new messages, and a second start reads none", asy
   expect(again.engine.library.$client.prepare("SELECT total_changes()").pluck().get()).toBe(0);
 });
 
+test("an original that cannot be read when its turn comes is copied later", async () => {
+  const { hermes, start } = scratchHome();
+  hermes.agentSession("a", "cli", chat("a"));
+  const app = await start();
+  await app.services.run("pin", { session_id: "a" });
+  hermes.db.exec("ALTER TABLE messages RENAME TO away");
+  app.engine.keeper.settle();
+  hermes.db.exec("ALTER TABLE away RENAME TO messages");
+  await app.rescan();
+  hermes.prune("a");
+  await rebuilt(app);
+  expect(await app.texts("a")).toHaveLength(4);
+});
+
+test("the copies of a source that is switched off wait for it", async () => {
+  const { hermes, start } = scratchHome();
+  const other = hermes.profile("Not a profile").agentSession("a", "cli", chat("a"));
+  const roots = [{ kind: "hermes", path: other.root, name: "old" }];
+  const first = await start({ roots });
+  await did(first, "pin", "old:a");
+  await first.stop();
+  other.prune("a");
+
+  const without = await start();
+  expect((await without.get("/api/session", { session_id: "old:a" })).status).toBe(404);
+  expect(await without.services.run("whereIs", { session_id: "old:a" })).toMatchObject({
+    answers: [{ place: "source_off" }],
+  });
+  await without.stop();
+  expect(await (await start({ roots })).texts("old:a")).toHaveLength(4);
+});
+
 describe("a copy is never replaced by less", () => {
   test("when the store loses its last messages, and goes on", async () => {
     const { hermes, app, outside, drop } = await pinned();
@@ -212,51 +214,6 @@ describe("a chain whose first part the agent has pruned", () => {
     expect(await app.services.run("restore", { trash_id })).toMatchObject({ forked: false });
     await app.rescan();
     expect(await app.texts("b")).toEqual(whole);
-  });
-});
-
-describe("Trash", () => {
-  test("a deleted session that the agent then drops can be previewed and restored, with its subagents", async () => {
-    const { hermes, start } = scratchHome();
-    writeAudit(hermes);
-    const app = await start();
-    await did(app, "delete", "audit");
-    for (const id of ["audit", "pg", "my", "deep"]) hermes.prune(id);
-    await rebuilt(app);
-    expect(await app.ids()).toEqual([]);
-    expect(await hits(app, "indexes")).toEqual([]);
-    expect((await app.services.run("previewTrash", { session_id: "audit" })).total).toBe(4);
-    await did(app, "restore", "audit");
-    expect(await app.open("audit")).toMatchObject({ label: "Kept copy", message_count: 4, child_count: 2 });
-  });
-
-  test.each([[[]], [["kid"]], [["a"]], [["a", "kid"]]])(
-    "Erase leaves no word when the agent has dropped %j",
-    async (ids) => {
-      const { hermes, app, drop } = await pinned(chat("xyloquartz"));
-      hermes.agentSession("kid", "subagent", chat("xyloquartz"), { parent_session_id: "a" });
-      await app.rescan();
-      for (const id of ids) await drop(id);
-      await did(app, "delete", "a");
-      expect(await did(app, "erase", "a")).toMatchObject({ subagent_count: 1, kept_by: null });
-      expect(filesContaining(app.dataDir, "yloquartz")).toEqual([]);
-      await rebuilt(app);
-      expect([await app.ids(), await copyCount(app)]).toEqual([[], 0]);
-    },
-  );
-
-  test.each([
-    ["at once", () => undefined],
-    ["once the copy has followed the cut", (app) => app.rescan()],
-  ])("a piece that is erased %s is gone from the copy too", async (_, wait) => {
-    const { hermes, app, drop } = await pinned(turns(["u1", "a1", "xyloquartz", "a2"]));
-    const { trash_id } = await app.services.run("truncate", { session_id: "a", keep_count: 2 });
-    await wait(app);
-    await app.services.run("erase", { trash_id });
-    expect(filesContaining(app.dataDir, "yloquartz")).toEqual([]);
-    rmSync(hermes.path("a.json"));
-    await drop();
-    expect(await app.texts("a")).toEqual(["u1", "a1"]);
   });
 });
 

@@ -25,6 +25,12 @@ const CLOSING_MS = 3_000;
 
 const keepingConfig = z.object({ keep_everything: z.boolean().default(false) });
 
+/** Whether the copy and the catalog's row were made from the same state of the original. */
+function agrees(copy: Copy, row: SessionRow): boolean {
+  const isSameCut = copy.cutStamp + copy.maskStamp === row.cutStamp;
+  return isSameCut && copy.fingerprint !== null && fingerprintWith(copy, copy.fingerprint) === row.fingerprint;
+}
+
 export class Keeper {
   readonly copies: Copies;
   keepsEverything: boolean;
@@ -35,6 +41,9 @@ export class Keeper {
   private readonly lastSeen = new Map<string, Pick<SessionRow, "fingerprint" | "revision">>();
   /** Sessions in which the copy now fills in more, or less. The catalog is told once that is committed. */
   private readonly reshaped = new Set<string>();
+  /** Sessions whose original could not be read. A store that was only busy announces nothing when it is free again. */
+  private readonly postponed = new Set<string>();
+  private retryTimer?: NodeJS.Timeout;
   private taken: string[] = [];
   private current?: { id: string; job: Job };
   private timer?: NodeJS.Timeout;
@@ -66,7 +75,10 @@ export class Keeper {
       source,
       copies: this.copies,
       isInTrash: (ids) => overlays.of(ids).deleted === "trashed",
-      isIndexed: (id) => Boolean(rowById(catalog, id)?.digest && !rowById(catalog, id)?.facts.kept),
+      isIndexed: (id) => {
+        const row = rowById(catalog, id);
+        return Boolean(row?.digest && !row.facts.kept);
+      },
     });
   }
 
@@ -88,6 +100,7 @@ export class Keeper {
 
   /** Does all that is waiting, without a pause. False if nothing was. */
   settle(): boolean {
+    this.retry();
     if (!this.isBusy) return false;
     while (this.slice(SLICE_MS * 25) === "more");
     return true;
@@ -96,11 +109,24 @@ export class Keeper {
   close(): void {
     if (this.isBusy) this.slice(CLOSING_MS);
     clearTimeout(this.timer);
+    clearTimeout(this.retryTimer);
   }
 
   private notice(ids: string[]): void {
     this.backlog.add(ids);
     this.wake(DELAY_MS);
+  }
+
+  private postpone(id: string): void {
+    this.postponed.add(id);
+    this.retryTimer ??= setTimeout(() => this.retry(), RETRY_MS);
+  }
+
+  private retry(): void {
+    clearTimeout(this.retryTimer);
+    this.retryTimer = undefined;
+    this.notice([...this.postponed]);
+    this.postponed.clear();
   }
 
   private wake(afterMs: number): void {
@@ -180,17 +206,17 @@ export class Keeper {
     if (!copy || !isWanted) this.backlog.addUrgent(subagentsOf(catalog, row).map((subagent) => subagent.id));
 
     const isEdited = this.wasEditedInPlace(row);
-    const isCurrent =
-      copy?.fingerprint &&
-      fingerprintWith(copy, copy.fingerprint) === row.fingerprint &&
-      copy.cutStamp + copy.maskStamp === row.cutStamp;
-    if (isCurrent && isWanted && !isEdited) return;
+    if (copy && agrees(copy, row) && isWanted && !isEdited) return;
     const updated = yield* this.update(row, copy && isEdited ? { ...copy, checkpoint: null } : copy);
-    if (updated && updated.prunedCount !== (copy?.prunedCount ?? 0)) this.reshaped.add(updated.sessionId);
+    if (!updated) return this.postpone(row.id);
+    if (updated.prunedCount !== (copy?.prunedCount ?? 0)) this.reshaped.add(updated.sessionId);
+
+    // It may have seen a passing state that the indexer misses, and then nothing would be announced.
+    if (!agrees(updated, row)) this.postpone(row.id);
 
     // A copy is let go only when the agent has just been seen to have every message of it.
     const latest = rowById(catalog, id);
-    if (updated && latest && !this.isWanted(latest) && this.copies.lostCount(updated) === 0) {
+    if (latest && !this.isWanted(latest) && this.copies.lostCount(updated) === 0) {
       this.copies.remove(updated);
       this.lastSeen.delete(row.id);
     }

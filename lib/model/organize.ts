@@ -45,6 +45,11 @@ export interface Weight {
   bytes: number;
 }
 
+export function totalOf(weights: Weight[]): Weight {
+  const sum = (field: keyof Weight) => weights.reduce((total, weight) => total + weight[field], 0);
+  return { subagent_count: sum("subagent_count"), message_count: sum("message_count"), bytes: sum("bytes") };
+}
+
 export interface Measure extends Weight {
   count: number;
 }

@@ -3,7 +3,7 @@ import { desc, eq, inArray, type SQL, sql } from "drizzle-orm";
 import { sessions, UNREAD } from "@/db/catalog/schema";
 import type { Catalog } from "@/lib/catalog/database";
 import { descendantsOf, isDeleted, rowById } from "@/lib/catalog/session-rows";
-import type { Match, Measure, Rule, RuleResult, Weight } from "@/lib/model/organize";
+import { type Match, type Measure, type Rule, type RuleResult, totalOf, type Weight } from "@/lib/model/organize";
 import { now } from "@/lib/model/time";
 import type { RuleQuery } from "./requests";
 
@@ -23,11 +23,6 @@ const CONDITIONS: Record<Rule, (query: RuleQuery) => SQL> = {
   orphans: () => sql`${sessions.kind} = 'subagent' AND ${sessions.visibility} != 'deleted' AND (NOT ${sessions.nested}
     OR ${sessions.parentSlot} IN (SELECT slot FROM sessions WHERE visibility = 'deleted'))`,
 };
-
-function totalOf(weights: Weight[]): Weight {
-  const sum = (field: keyof Weight) => weights.reduce((total, weight) => total + weight[field], 0);
-  return { subagent_count: sum("subagent_count"), message_count: sum("message_count"), bytes: sum("bytes") };
-}
 
 /** Gives the weight of a session with all its subagents, having read those once and without their facts. */
 function weigher(catalog: Catalog): (row: { slot: number; message_count: number; bytes: number }) => Weight {

@@ -4,17 +4,9 @@ import { chat, EPOCH, turns } from "@/lib/sources/hermes/testing/home";
 import { scratchHome } from "@/lib/sources/hermes/testing/scratch-home";
 import { scratchFolder, startApp } from "@/lib/testing/app";
 import { writeAudit } from "./testing/audit";
+import { comparable, exported } from "./testing/exports";
 
 const upload = (app, body) => app.request("/api/session/import", { method: "POST", body });
-const exported = async (app, session_id) => (await app.get("/api/session/export", { session_id })).body;
-
-/** An export without what must differ in a copy: ids become places in the file. */
-function comparable({ exported_at, duration_seconds, subagents, ...main }) {
-  const family = [main, ...subagents].map(({ segment_ids, source_label, ...session }) => session);
-  const ids = family.map((session) => session.session_id);
-  const withPlaces = (name, value) => (/(session|child)_id$/.test(name) ? ids.indexOf(value) : value);
-  return JSON.parse(JSON.stringify(family, withPlaces));
-}
 
 test("export then import loses nothing, on a machine without Hermes and after a rebuild", async () => {
   const { hermes, start } = scratchHome();
@@ -95,6 +87,7 @@ const utf16 = (value) => Buffer.from(value, "utf16le");
 test.each([
   ["only its messages", text],
   ["a BOM", `\ufeff${text}`],
+  ["numbers in quotes", text.replace(/\d{10}/g, '"$&"')],
   ["CRLF", text.replaceAll("\n", "\r\n")],
   ["UTF-16", utf16(`\ufeff${text}`)],
   ["UTF-16, big-endian and without a BOM", utf16(text).swap16()],

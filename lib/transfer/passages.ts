@@ -17,6 +17,9 @@ export type Passage =
 /** Some Markdown takes quadratic time to parse. Longer text is shown as it is. */
 export const MARKDOWN_CHARS = 20_000;
 
+const GFM = gfm();
+const GFM_HTML = gfmHtml();
+
 const SPEAKERS = { user: "User", assistant: "Assistant", system: "System" };
 
 const NOTICES: Record<NoticeKind, string> = {
@@ -37,8 +40,8 @@ const DIVIDERS: Record<Divider["kind"], string> = {
 export function renderMarkdown(text: string, { disable = [] as string[], allowDangerousHtml = false } = {}): string {
   return micromark(text, {
     allowDangerousHtml,
-    extensions: [gfm(), { disable: { null: disable } }],
-    htmlExtensions: [gfmHtml()],
+    extensions: [GFM, { disable: { null: disable } }],
+    htmlExtensions: [GFM_HTML],
   });
 }
 
