@@ -28,6 +28,9 @@ test("the view follows new messages only while the reader is at the end", async 
   await page.goto("/session/live");
   await expect(messageAt(page, 199)).toBeInViewport();
 
+  await page.setViewportSize({ width: 1280, height: 480 });
+  await expect(messageAt(page, 199)).toBeInViewport();
+
   hermes.append("live", chat("followed", 30, EPOCH + 1_000));
   await expect(messageAt(page, 229)).toBeInViewport();
 

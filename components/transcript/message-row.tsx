@@ -72,7 +72,7 @@ function Byline({ name, message }: { name: string } & Pick<Placed, "message">) {
 }
 
 /** What a person typed is shown as typed: `__init__` is not bold. A code fence is taken as a sign of Markdown. */
-export function Prompt({ position, message }: Placed) {
+function Prompt({ position, message }: Placed) {
   const { session } = useReading();
   const text = textOf(message);
   const isFromParent = session?.kind === "subagent" && !message.inherited;

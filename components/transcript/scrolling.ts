@@ -52,7 +52,25 @@ export function useTranscriptList(scroller: RefObject<HTMLElement | null>, count
     return isArriving ? start < (list.scrollOffset ?? 0) : end <= (list.scrollOffset ?? 0);
   };
 
+  useEndThroughShrinking(scroller);
+
   return { list, letGoOfEnd: () => setPause({}) };
+}
+
+/** A composer that arrives or grows, or a phone's keyboard, takes room from below. A reader at the end stays there. */
+function useEndThroughShrinking(scroller: RefObject<HTMLElement | null>): void {
+  useEffect(() => {
+    const element = scroller.current;
+    if (!element) return;
+    let height = element.clientHeight;
+    const observer = new ResizeObserver(() => {
+      const wasAtEnd = element.scrollHeight - element.scrollTop - height <= NEAR_END_PX;
+      if (wasAtEnd && element.clientHeight < height) element.scrollTop = element.scrollHeight;
+      height = element.clientHeight;
+    });
+    observer.observe(element);
+    return () => observer.disconnect();
+  }, [scroller]);
 }
 
 /** Goes to a position at once, and again when its row has arrived and says where it is drawn. */
