@@ -1,10 +1,11 @@
 import AxeBuilder from "@axe-core/playwright";
+import type { Page } from "@playwright/test";
 import { expect } from "./test";
 
 /** Checks the page as it stands, in both themes. */
-export async function expectNoSeriousFault(page, screen) {
+export async function expectNoSeriousFault(page: Page, screen: string) {
   await expect(page.getByRole("img", { name: /Loading|Searching/ })).toHaveCount(0);
-  for (const colorScheme of ["light", "dark"]) {
+  for (const colorScheme of ["light", "dark"] as const) {
     await page.emulateMedia({ colorScheme, reducedMotion: "reduce" });
     const { violations } = await new AxeBuilder({ page }).options({ resultTypes: ["violations"] }).analyze();
     const faults = violations

@@ -1,5 +1,6 @@
 /** What the journeys through a session share. */
 import { join } from "node:path";
+import type { Page } from "@playwright/test";
 import { TestHome } from "@/lib/sources/hermes/testing/home";
 import { test as base } from "./test";
 
@@ -11,17 +12,17 @@ export const test = base.extend<{ hermes: TestHome }>({
   },
 });
 
-export const transcriptOf = (page) => page.getByRole("region", { name: "Transcript", exact: true });
+export const transcriptOf = (page: Page) => page.getByRole("region", { name: "Transcript", exact: true });
 
-export const messageAt = (page, position) => transcriptOf(page).locator(`[data-position="${position}"]`);
+export const messageAt = (page: Page, position: number) => transcriptOf(page).locator(`[data-position="${position}"]`);
 
-export const paneOf = (page, title = "") => page.getByRole("region", { name: `Subagent: ${title}` });
+export const paneOf = (page: Page, title = "") => page.getByRole("region", { name: `Subagent: ${title}` });
 
 /** The painted words of the message that a search led to, and whether each can be seen. */
-export function currentMatches(page) {
+export function currentMatches(page: Page) {
   return page.evaluate(() =>
     [...(CSS.highlights.get("current-match") ?? [])].map((range) => {
-      const { top, bottom } = range.getBoundingClientRect();
+      const { top, bottom } = (range as Range).getBoundingClientRect();
       return { text: range.toString(), onScreen: top > 0 && bottom < innerHeight };
     }),
   );
