@@ -53,7 +53,11 @@ const SCREENS = {
     await show(page, "/search?q=index");
     await expect(page.getByRole("list", { name: "Results" })).toBeVisible();
   },
-  "a missing session": (page) => show(page, "/session/missing"),
+  "a new chat": (page) => show(page, "/new"),
+  "a missing session": async (page) => {
+    await show(page, "/session/missing");
+    await expect(page.getByRole("link", { name: "Search for it" })).toBeVisible();
+  },
   "a missing page": (page) => show(page, "/missing"),
 };
 

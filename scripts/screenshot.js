@@ -34,8 +34,7 @@ const server = spawn(process.execPath, [join(root, "bin", "threadkeep.js"), "--d
 });
 try {
   const address = await addressIn(server.stdout);
-  // Coloured edges on the letters would make the file much larger.
-  const browser = await chromium.launch({ executablePath: findChromium(), args: ["--disable-lcd-text"] });
+  const browser = await chromium.launch({ executablePath: findChromium() });
   const page = await browser.newPage({ viewport: { width: 1440, height: 860 }, locale: "en-US" });
   await Promise.all([page.waitForResponse("**/api/events"), page.goto(address)]);
   await openSubagent(page);
