@@ -14,7 +14,10 @@ import { services } from "@/lib/server/handover";
 import { listFacets, listSessions } from "./actions";
 import "./globals.css";
 
-export const metadata: Metadata = { title: { default: "Threadkeep", template: "%s · Threadkeep" } };
+export const metadata: Metadata = {
+  title: { default: "Threadkeep", template: "%s · Threadkeep" },
+  icons: "/icon.svg",
+};
 
 export const viewport: Viewport = { interactiveWidget: "resizes-content" };
 
@@ -34,10 +37,6 @@ export default async function RootLayout({ children }: { children: ReactNode }) 
   const firstPage = await firstPageOf(preferences);
   return (
     <html lang="en" data-theme={preferences.theme}>
-      <head>
-        {/* As metadata it would be fetched again for every session that is opened. */}
-        <link rel="icon" href="/icon.svg" />
-      </head>
       <body>
         <QueryProvider>
           <LiveProvider initialStatus={services().status()}>
