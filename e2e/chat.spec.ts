@@ -161,6 +161,7 @@ test("Hermes is set up and tested, shows its tools, and asks for approval", asyn
   model.onControl = answered.open;
   model.will(
     says(
+      "Looking.\n\n".repeat(30),
       { event: "tool.started", tool: "terminal", preview: "rm -r build" },
       { event: "approval.request", command: "rm -r build", description: "Recursive delete" },
       answered.wait,
@@ -172,6 +173,9 @@ test("Hermes is set up and tested, shows its tools, and asks for approval", asyn
   await send(page, "Clean up");
   await expect(regionOf(page, "Reply in progress")).toContainText("terminal");
   await expect(regionOf(page, "Approval")).toContainText("rm -r build");
+  // The request takes room from the transcript, whose end must stay in view.
+  await boxOf(page).fill("a\n".repeat(6));
+  await expect(regionOf(page, "Reply in progress").getByText("terminal")).toBeInViewport();
   await expectNoSeriousFault(page, "an approval");
   await buttonOf(page, "Approve").click();
   await expectMessages(page, ["Question A", "Answer A", "Clean up", "It is gone"]);

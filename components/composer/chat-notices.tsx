@@ -48,7 +48,7 @@ export function Queue({ chat: { queue, active_stream_id }, act }: NoticeProps) {
     <Strip icon={ListEnd} label="Queued messages" actions={resume}>
       <ol>
         {queue.map(({ stream_id, message }) => (
-          <li key={stream_id} className="-my-0.5 flex items-center gap-2 py-0.5">
+          <li key={stream_id} className="-my-0.5 touch:first:-mt-3.5 touch:last:-mb-3.5 flex items-center gap-2 py-0.5">
             <span className="flex-1 truncate text-ink" title={message}>
               {message}
             </span>

@@ -54,7 +54,7 @@ function ModelForm({
   });
   return (
     <form onSubmit={submit}>
-      <div className="flex items-end gap-2">
+      <div className="flex items-end gap-2 max-sm:flex-wrap max-sm:*:first:basis-full">
         <Labelled label="Provider">
           <Select name="provider" defaultValue={chat.provider ?? ""}>
             <option value="">Default ({settings.default_provider})</option>
@@ -99,13 +99,7 @@ function Secrets({ id, chat }: { id: string; chat: ChatState }) {
       )}
       <form onSubmit={submit} className="flex items-end gap-2">
         <Labelled label="This session's API key">
-          <Input
-            required
-            name="value"
-            type="password"
-            autoComplete="off"
-            placeholder="Used instead of the provider's"
-          />
+          <Input required name="value" type="password" autoComplete="off" placeholder="Overrides the provider's" />
         </Labelled>
         <Button type="submit">Set key</Button>
       </form>

@@ -40,8 +40,7 @@ export function NoProvider() {
   );
   return (
     <Strip icon={Plug} label="No model is set up" actions={link}>
-      To chat here, add a provider or set <code className="font-mono text-xs">THREADKEEP_PROVIDER_URL</code>. Until then
-      nothing leaves this machine.
+      To chat here, add a provider. Until then nothing leaves this machine.
     </Strip>
   );
 }

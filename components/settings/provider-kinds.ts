@@ -12,7 +12,7 @@ export const KINDS: Record<ProviderKind, { label: string; name: string; url: str
     label: "Hermes API server",
     name: "Hermes",
     url: "http://127.0.0.1:8642",
-    hint: "The agent itself, with its tools. Run `hermes gateway` with API_SERVER_ENABLED=true.",
+    hint: "The agent itself, with its tools. Start its gateway with API_SERVER_ENABLED=true.",
   },
   openai: {
     label: "OpenAI",

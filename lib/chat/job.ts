@@ -1,7 +1,7 @@
 /** The work that holds a session's lock: a turn, or a compaction on request. */
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Engine } from "@/lib/engine/engine";
-import type { Approval } from "@/lib/model/chat";
+import type { Approval, TurnEvent } from "@/lib/model/chat";
 import { AppError } from "@/lib/model/errors";
 import type { ChatSession } from "./chat-session";
 import { type Connection, listModels } from "./providers/connection";
@@ -27,6 +27,7 @@ export class Job {
   control?: RunControl;
   /** Never rejects. */
   finished: Promise<unknown> = Promise.resolve();
+  private runningTools = 0;
   private readonly controller = new AbortController();
 
   constructor(
@@ -71,6 +72,17 @@ export class Job {
     }
     this.abort();
     await this.finished;
+  }
+
+  /** Passes on what an agent is doing, and keeps track of what it waits for. */
+  report(event: TurnEvent): void {
+    const waiting = this.approvals.length;
+    if (event.event === "approval") this.approvals.push(event.data);
+    if (event.event === "tool") this.runningTools += 1;
+    // Once no tool is running, an approval that nobody answered has timed out.
+    if (event.event === "tool_complete" && --this.runningTools === 0) this.approvals.length = 0;
+    this.stream.send(event);
+    if (this.approvals.length !== waiting) announceChat(this.engine, this.session.id);
   }
 
   async answer(choice: string, approvalId?: string): Promise<void> {

@@ -4,7 +4,7 @@ import { turns } from "@/db/library/schema";
 import type { TurnEvent } from "@/lib/model/chat";
 import { toFailure } from "@/lib/model/errors";
 import type { Message } from "@/lib/model/message";
-import { announceChat, type Job } from "./job";
+import type { Job } from "./job";
 
 const SAVE_EVERY_MS = 250;
 const CHANNELS = ["reasoning", "token"] as const;
@@ -17,7 +17,6 @@ export class Reply {
   private readonly held = { token: "", reasoning: "" };
   private pause?: NodeJS.Timeout;
   private isUnsaved = false;
-  private runningTools = 0;
 
   constructor(private readonly job: Job) {}
 
@@ -26,23 +25,15 @@ export class Reply {
   }
 
   take(event: TurnEvent): void {
-    const { engine, session, connection, stream, approvals } = this.job;
+    const { mask } = this.job.connection;
     if (event.event === "token" || event.event === "reasoning") {
-      const [shown, held] = connection.mask.split(this.held[event.event] + event.data.text);
+      const [shown, held] = mask.split(this.held[event.event] + event.data.text);
       this.held[event.event] = held;
       this.show(event.event, shown);
       return;
     }
     this.release();
-    const masked = connection.mask.all(event);
-    stream.send(masked);
-    // The agent has moved on, so an approval that nobody answered has timed out.
-    const hasLapsed = masked.event === "tool_complete" && approvals.length > 0 && this.runningTools === 1;
-    if (masked.event === "tool") this.runningTools += 1;
-    if (masked.event === "tool_complete") this.runningTools -= 1;
-    if (masked.event === "approval") approvals.push(masked.data);
-    if (hasLapsed) approvals.length = 0;
-    if (hasLapsed || masked.event === "approval") announceChat(engine, session.id);
+    this.job.report(mask.all(event));
   }
 
   /** Takes the agent's own last words, if the stream did not bring them. */

@@ -2,7 +2,7 @@
 import { descendantsOf } from "@/lib/catalog/session-rows";
 import type { Engine } from "@/lib/engine/engine";
 import { change } from "@/lib/library/journal";
-import { sessionOwner } from "@/lib/library/vault";
+import { maskOf, sessionOwner } from "@/lib/library/vault";
 import type { ChatState } from "@/lib/model/chat";
 import { textOf } from "@/lib/model/message";
 import type { Permit } from "@/lib/policy/guard";
@@ -17,6 +17,7 @@ import { reviewSecrets } from "./upkeep";
 export function chatState(engine: Engine, { ids, facts }: Permit<"claim">): ChatState {
   const { provider, model, replaces, replacedBy, unsent } = recordOf(engine, ids);
   const job = engine.chats.jobIn(facts.id);
+  const mask = maskOf(engine.vault.readable(sessionOwner(ids)));
   return {
     provider,
     model,
@@ -24,10 +25,10 @@ export function chatState(engine: Engine, { ids, facts }: Permit<"claim">): Chat
     active_stream_id: job?.stream.id ?? null,
     compacting: job?.isCompacting ?? false,
     approval: job?.approvals[0] ?? null,
-    queue: queueOf(engine, ids).map((turn) => ({ stream_id: turn.streamId, message: textOf(turn.prompt) })),
+    queue: queueOf(engine, ids).map((turn) => ({ stream_id: turn.streamId, message: mask.text(textOf(turn.prompt)) })),
     replaces: livingId(engine, replaces) ?? null,
     replaced_by: livingId(engine, replacedBy) ?? null,
-    unsent_message: unsent,
+    unsent_message: mask.all(unsent),
   };
 }
 

@@ -1,7 +1,7 @@
 /** One turn, from its prompt being on disk to its reply being there. */
 import { eq } from "drizzle-orm";
 import { turns } from "@/db/library/schema";
-import type { TurnEvents, TurnFailure } from "@/lib/model/chat";
+import type { TurnEvent, TurnEvents, TurnFailure } from "@/lib/model/chat";
 import { toFailure } from "@/lib/model/errors";
 import type { Message } from "@/lib/model/message";
 import type { PendingTurn, TurnEnding } from "@/lib/sources/turn-writer";
@@ -121,7 +121,7 @@ export class Turn {
       context: contextOf(live.history),
       prompt: live.pending.prompt,
       signal: job.signal,
-      onEvent: (event: Parameters<Reply["take"]>[0]) => void (this.hasEnded || reply.take(event)),
+      onEvent: (event: TurnEvent) => void (this.hasEnded || reply.take(event)),
     };
     if (reply.model) return askModel(job.connection, reply.model, exchange);
 

@@ -132,6 +132,14 @@ test.for(["once", "deny"])("an approval waits for the answer %s", async (choice)
   expect((await app.post("/api/approval/respond", { session_id: "cli", choice })).status).toBe(409);
 });
 
+test("an approval that nobody answered is withdrawn when the agent moves on", async () => {
+  const { app, server } = await withAgent();
+  const tool = (event) => ({ event, tool: "terminal" });
+  server.will(says(tool("tool.started"), { event: "approval.request" }, tool("tool.completed"), "onward", gate().wait));
+  await app.streamed(await app.start("cli", "u2"), "onward");
+  expect((await app.state("cli")).approval).toBeNull();
+});
+
 test("a stop reaches the agent, and is not claimed when the agent refuses it", async () => {
   const { app, server, stores } = await withAgent();
   const stopped = gate();
