@@ -180,6 +180,18 @@ test("if the live turn cannot be stored, nothing is adopted, and what is in memo
   expect(await spoken()).toEqual([...STORED, "other u", "other a", "live", "reply"]);
 });
 
+test("a summary that cannot be saved still serves the live turn", async () => {
+  const { app, server } = await longSession();
+  vi.spyOn(app.engine.mounts.primary.source.writer.turns, "compact").mockImplementation(() => {
+    throw new Error("No space left");
+  });
+  server.will(OVERFLOW, says("the gist"), says("reply"));
+  const events = await app.say("one", "live");
+  expect(events.find(({ event }) => event === "warning").data.message).toContain("No space left");
+  expect(server.heard()).toEqual([GIST, ...STORED.slice(32), "live"]);
+  expect(await app.texts("one")).toEqual([...STORED, "live", "reply"]);
+});
+
 test("rows that arrive while the summary is written are kept after it, and so are follow-ups", async () => {
   const { app, server, compress, othersWrite } = await longSession();
   const summarising = gate();
