@@ -72,7 +72,7 @@ function toSummary(row: SessionRow, parent: SessionRow | undefined): SessionSumm
   };
 }
 
-export function isCliSession({ kind, originGroup }: Pick<SessionRow, "kind" | "originGroup">): boolean {
+function isCliSession({ kind, originGroup }: Pick<SessionRow, "kind" | "originGroup">): boolean {
   return kind === "terminal" || (kind === "web" && originGroup === "cli");
 }
 
