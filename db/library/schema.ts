@@ -49,6 +49,12 @@ export const cuts = sqliteTable(
   (table) => [index("cuts_by_session").on(table.sessionId)],
 );
 
+/** The links of compression chains that have a web session's file, which outlives the agent's rows. */
+export const successions = sqliteTable("successions", {
+  sessionId: text("session_id").primaryKey(),
+  nextId: text("next_id").notNull(),
+});
+
 /** Changes to files that are under way. `lib/library/journal.ts` says how they are finished after a crash. */
 export const journal = sqliteTable("journal", {
   id: integer("id").primaryKey(),

@@ -8,6 +8,7 @@ import { Chats } from "@/lib/chat/chats";
 import { Keeper } from "@/lib/keeping/keeper";
 import { type Library, openLibrary } from "@/lib/library/database";
 import { Overlays } from "@/lib/library/overlay";
+import { Successions } from "@/lib/library/successions";
 import { Vault } from "@/lib/library/vault";
 import { toFailure } from "@/lib/model/errors";
 import type { Message } from "@/lib/model/message";
@@ -40,6 +41,7 @@ export class Engine {
   readonly catalog: Catalog;
   readonly vault: Vault;
   readonly overlays: Overlays;
+  readonly successions: Successions;
   readonly keeper: Keeper;
   readonly chats: Chats = new Chats(this);
   /** For features that follow the catalog in the background, or have something to end. */
@@ -70,6 +72,7 @@ export class Engine {
     this.catalog = openCatalog(options.dataDir);
     this.vault = new Vault(this.library, options.dataDir, options.host.env.THREADKEEP_SECRET_KEY);
     this.overlays = new Overlays(this.library, this.vault);
+    this.successions = new Successions(this.library);
     this.keeper = new Keeper(this);
     this.mounts = this.openMounts();
     this.indexer = this.createIndexer();
@@ -116,8 +119,10 @@ export class Engine {
   private openMounts(): Mounts {
     const { dataDir, host, roots } = this.options;
     const settings = [...readConfig(dataDir, sourcesConfig).sources, ...roots];
-    return new Mounts(resolveRoots(this.kinds, host, settings), host, dataDir, (root, source) =>
-      this.keeper.back(root.name, source),
+    return new Mounts(
+      resolveRoots(this.kinds, host, settings),
+      { host, dataDir, knownChains: this.successions },
+      (root, source) => this.keeper.back(root.name, source),
     );
   }
 

@@ -5,7 +5,8 @@
 import { AppError, messageOf } from "@/lib/model/errors";
 import { idsOf } from "@/lib/sources/mounts";
 import type { SessionFacts, Source } from "@/lib/sources/source";
-import type { SessionEraser, SessionWriter } from "@/lib/sources/writer";
+import type { SessionWriter } from "@/lib/sources/writer";
+import { backedEraser } from "./backed-eraser";
 import type { Copies, Copy } from "./copies";
 import { cutKeyOf, prunedOf, readCopy, readOriginal, STOOD_IN, woven } from "./serving";
 
@@ -128,23 +129,6 @@ function backedWriter(backing: Backing, writer: SessionWriter): SessionWriter {
   };
 }
 
-function backedEraser({ source, copies }: Backing, eraser: SessionEraser): SessionEraser {
-  return {
-    ...eraser,
-    plan(id) {
-      const plan = source.describe(id) && eraser.plan(id);
-      if (!plan) return undefined;
-      const unknown = (copy: Copy | undefined) =>
-        (copy ? copies.idsOf(copy) : []).filter((each) => !source.describe(each));
-      const segmentIds = [...unknown(copies.of(plan.segmentIds)), ...plan.segmentIds];
-      const family = new Set([...segmentIds, ...plan.subagentIds]);
-      for (const member of family) for (const each of copies.below([member]).flatMap(unknown)) family.add(each);
-      return { ...plan, segmentIds, subagentIds: [...family].slice(segmentIds.length) };
-    },
-    planCut: eraser.planCut && ((id, record, cut) => source.describe(id) && eraser.planCut?.(id, record, cut)),
-  };
-}
-
 export function backed(backing: Backing): Source {
   const { name, source, copies } = backing;
   return {
@@ -179,6 +163,6 @@ export function backed(backing: Backing): Source {
       }
     },
     writer: source.writer && backedWriter(backing, source.writer),
-    eraser: source.eraser && backedEraser(backing, source.eraser),
+    eraser: source.eraser && backedEraser(source, source.eraser, copies),
   };
 }

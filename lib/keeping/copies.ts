@@ -84,6 +84,16 @@ export class Copies {
     return this.library.select().from(keptCopies).where(inArray(keptCopies.parentId, ids)).all();
   }
 
+  /** The ids of the kept subagents of a kept session, at every depth. */
+  idsBelow(id: string): string[] {
+    const own = this.answeringTo(id).flatMap((copy) => this.idsOf(copy));
+    const family = new Set(own);
+    for (const member of family) {
+      for (const each of this.below([member]).flatMap((copy) => this.idsOf(copy))) family.add(each);
+    }
+    return [...family].filter((each) => !own.includes(each));
+  }
+
   create(start: Pick<Copy, "source" | "facts" | "cutStamp" | "maskStamp">): Copy {
     const { facts } = start;
     const values = { ...start, sessionId: facts.id, findings: {} };

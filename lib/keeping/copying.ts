@@ -73,8 +73,9 @@ function* takeIn(
 }
 
 function pruningOf(before: SessionFacts, facts: SessionFacts): Circumstances<KeptRow>["pruning"] {
-  const ids = idsOf(facts);
-  if (idsOf(before).some((id) => !ids.includes(id))) return "anywhere";
+  const partsOf = (each: SessionFacts) => [...idsOf(each), ...(each.parts ?? [])];
+  const parts = partsOf(facts);
+  if (partsOf(before).some((part) => !parts.includes(part))) return "anywhere";
   // A web session's own file is shortened only because a person asked for that.
   return facts.claimed ? "none" : "start";
 }

@@ -5,8 +5,10 @@ import type { Job } from "@/lib/catalog/indexing/reading";
 import { maskedFacts, maskingOf } from "@/lib/catalog/masking";
 import { ancestorsOf, rowById, subagentsOf } from "@/lib/catalog/session-rows";
 import type { Engine } from "@/lib/engine/engine";
+import { applyEffect } from "@/lib/library/effects";
 import { withoutSync } from "@/lib/library/journal";
 import { toFailure } from "@/lib/model/errors";
+import { deletion } from "@/lib/sessions/delete";
 import { readConfig, updateConfig } from "@/lib/settings/config-file";
 import { idsOf } from "@/lib/sources/mounts";
 import type { Source } from "@/lib/sources/source";
@@ -39,7 +41,7 @@ export class Keeper {
   private readonly originals = new Map<string, Source>();
   /** An edit in place changes no fingerprint, but raises the catalog's revision. */
   private readonly lastSeen = new Map<string, Pick<SessionRow, "fingerprint" | "revision">>();
-  /** Sessions in which the copy now fills in more, or less. The catalog is told once that is committed. */
+  /** Sessions that the keeper has made look different. The catalog is told once that is committed. */
   private readonly reshaped = new Set<string>();
   /** Sessions whose original could not be read. A store that was only busy announces nothing when it is free again. */
   private readonly postponed = new Set<string>();
@@ -202,7 +204,7 @@ export class Keeper {
 
     const { mask, stamp } = maskingOf(catalog, vault, row.facts);
     if (copy && copy.maskStamp !== stamp) copy = yield* remask(this.copies, copy, mask, stamp);
-    if (row.facts.kept) return;
+    if (row.facts.kept) return copy && this.followDelete(row, copy);
     if (!copy || !isWanted) this.backlog.addUrgent(subagentsOf(catalog, row).map((subagent) => subagent.id));
 
     const isEdited = this.wasEditedInPlace(row);
@@ -220,6 +222,15 @@ export class Keeper {
       this.copies.remove(updated);
       this.lastSeen.delete(row.id);
     }
+  }
+
+  /** What a person has deleted in another program is deleted here too. Its copy waits in Trash. */
+  private followDelete(row: SessionRow, copy: Copy): void {
+    const { library, overlays } = this.engine;
+    if (row.kind === "subagent" || row.facts.incomplete || overlays.of(idsOf(row.facts)).deleted) return;
+    if (!this.originals.get(row.source)?.wasDeleted?.(row.id)) return;
+    applyEffect(library, deletion(row.facts, { title: row.title, messageCount: this.copies.rows(copy).length }));
+    this.reshaped.add(row.id);
   }
 
   /** Undefined if the original could not be read to its end. */

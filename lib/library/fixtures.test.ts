@@ -24,6 +24,7 @@ async function useEverything() {
   for (const id of ["marked", "cut", "pruned"]) hermes.agentSession(id, "cli", chat(id));
   for (const id of ["cut", "deleted", "erased", "web"]) hermes.webSession(id, chat(id, id === "cut" ? 3 : 4));
   hermes.write("cut.json.bak", hermes.sidecar("cut"));
+  hermes.webSession("first", chat("first")).agentSession("first", "webui", chat("first")).rotate("first", "second");
   const app = await start(OPTIONS);
   const run = (name, session_id, request = {}) => app.services.run(name, { session_id, ...request });
 
@@ -39,7 +40,7 @@ async function useEverything() {
   await run("setSecrets", "web", { secrets: { TOKEN: "not a real secret" } });
   await app.stop();
 
-  hermes.prune("pruned").webSession("erased", chat("saved again")).close();
+  hermes.prune("pruned").prune("first").webSession("erased", chat("saved again")).close();
   return folder;
 }
 
@@ -58,7 +59,7 @@ if (import.meta.env.MODE === "write") {
 
 test.each(VERSIONS)("version %i opens whole", async (version) => {
   const app = await startApp(unpacked(version), OPTIONS);
-  expect((await app.ids({ include_archived: true })).sort()).toEqual(["cut", "marked", "pruned", "web"]);
+  expect((await app.ids({ include_archived: true })).sort()).toEqual(["cut", "marked", "pruned", "second", "web"]);
   expect(await app.open("marked")).toMatchObject({ archived: true, title: "Renamed", tags: ["tagged"] });
   expect(await app.texts("pruned")).toEqual(textsOf("pruned"));
   expect(await app.texts("cut")).toEqual(textsOf("cut", 2));

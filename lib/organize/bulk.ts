@@ -11,7 +11,6 @@ import { draftDelete } from "@/lib/sessions/delete";
 import { erase } from "@/lib/sessions/erase";
 import { draftMarks } from "@/lib/sessions/marks";
 import { draftRestore } from "@/lib/sessions/restore";
-import { warnOfRival } from "@/lib/sessions/rivals";
 import { findEntry, intactEntry } from "@/lib/sessions/trash-entries";
 
 /** Sessions in one journalled change. Other requests get a turn between two of them. */
@@ -26,7 +25,6 @@ function flagging(action: "pin" | "archive", field: "pinned" | "archived", value
   return (engine, id) => {
     const allowed = permit(engine, action, id);
     if ((allowed.overlay.marks?.[field] ?? allowed.facts[field] ?? false) === value) return undefined;
-    if (allowed.facts.claimed) warnOfRival(engine);
     return (draft) => draftMarks(draft, allowed, { [field]: value });
   };
 }

@@ -73,7 +73,7 @@ function answerForUnknown(engine: Engine, id: string, failure?: string): Answer 
   const problems = mounts.all.flatMap(({ source }) => source.problems());
   const nativeId = id.slice(id.indexOf(":") + 1);
   const problem = problems.find(({ path }) => basename(path).split(".")[0] === nativeId);
-  const owner = mounts.roots.find(({ name }) => id.startsWith(`${name}:`)) ?? mounts.roots.find((root) => root.primary);
+  const owner = mounts.rootOf(id);
   const [copy] = keeper.copies.answeringTo(id);
   const [answer] = answersOf([
     ["unreadable", failure ?? (problem && `${problem.path} cannot be read. ${problem.reason}`)],

@@ -8,7 +8,6 @@ import { now } from "@/lib/model/time";
 import type { Permit } from "@/lib/policy/guard";
 import { found, overlaidOf, summaryAfter, writerOf } from "./context";
 import { digestOf, type Piece, piecePath, stashOf } from "./pieces";
-import { warnOfRival } from "./rivals";
 
 export interface CutResult {
   session: SessionSummary;
@@ -41,6 +40,5 @@ export function cut(engine: Engine, permit: Permit<"clear" | "truncate">, keepCo
     });
     return true;
   });
-  if (wasCut) warnOfRival(engine);
   return { session: summaryAfter(engine, engine.indexer.sync(id)), trash_id: wasCut ? trashId : null };
 }

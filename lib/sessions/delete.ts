@@ -4,11 +4,13 @@ import { randomUUID } from "node:crypto";
 import { type SessionRow, UNREAD } from "@/db/catalog/schema";
 import { rowById } from "@/lib/catalog/session-rows";
 import type { Engine } from "@/lib/engine/engine";
+import type { Effect } from "@/lib/library/effects";
 import { change, type Draft } from "@/lib/library/journal";
 import { now } from "@/lib/model/time";
 import type { Permit } from "@/lib/policy/guard";
+import { idsOf } from "@/lib/sources/mounts";
+import type { SessionFacts } from "@/lib/sources/source";
 import { found } from "./context";
-import { warnOfRival } from "./rivals";
 
 /** Its message count must be exact, because Trash flags a session that has more later. */
 function countedRow({ catalog, indexer }: Engine, { facts }: Permit<"delete">): SessionRow {
@@ -22,19 +24,25 @@ function countedRow({ catalog, indexer }: Engine, { facts }: Permit<"delete">): 
   }
 }
 
+/** What the library records of a delete. */
+export function deletion(facts: SessionFacts, { title, messageCount }: Pick<SessionRow, "title" | "messageCount">) {
+  const entry = {
+    id: randomUUID(),
+    kind: "session",
+    sessionId: facts.id,
+    title,
+    messageCount,
+    createdAt: now(),
+  } as const;
+  return { type: "delete", ids: idsOf(facts), entry } satisfies Effect;
+}
+
 /** For a change that covers many sessions at once. Returns the Trash id. Refresh the session afterwards. */
 export function draftDelete(engine: Engine, { files, effects }: Draft, permit: Permit<"delete">): string {
-  const { mount, facts, ids } = permit;
-  const { title, messageCount } = countedRow(engine, permit);
-  const id = randomUUID();
-  if (facts.kind !== "foreign") mount.source.writer?.trash(files, facts.id);
-  if (facts.claimed) warnOfRival(engine);
-  effects.push({
-    type: "delete",
-    ids,
-    entry: { id, kind: "session", sessionId: facts.id, title, messageCount, createdAt: now() },
-  });
-  return id;
+  const effect = deletion(permit.facts, countedRow(engine, permit));
+  permit.mount.source.writer?.trash(files, permit.ids);
+  effects.push(effect);
+  return effect.entry.id;
 }
 
 export function deleteSession(engine: Engine, permit: Permit<"delete">): { trash_id: string } {

@@ -51,7 +51,7 @@ function entryForOrphan(engine: Engine, request: TrashRequest): TrashRow {
   };
 }
 
-function sessionPlan({ catalog }: Engine, entry: TrashRow, located: Located | undefined): Plan {
+function sessionPlan({ catalog, keeper }: Engine, entry: TrashRow, located: Located | undefined): Plan {
   const planned = located?.mount.source.eraser?.plan(located.facts.id);
   if (located && planned) return { ...planned, source: located.mount.root.name };
 
@@ -60,7 +60,8 @@ function sessionPlan({ catalog }: Engine, entry: TrashRow, located: Located | un
   return {
     ...NOTHING,
     segmentIds: located ? idsOf(located.facts) : [entry.sessionId],
-    subagentIds: subagents.flatMap((subagent) => idsOf(subagent.facts)),
+    // The catalog has nothing of a source that was removed, but its kept copies are still in the library.
+    subagentIds: row ? subagents.flatMap((each) => idsOf(each.facts)) : keeper.copies.idsBelow(entry.sessionId),
     messageCount: subagents.reduce((sum, each) => sum + each.messageCount, row?.messageCount ?? 0),
   };
 }
@@ -74,10 +75,17 @@ function piecePlan(engine: Engine, entry: TrashRow, located: Located | undefined
   return { ...plan, messageCount: entry.messageCount };
 }
 
+/** With its source off, an erase would take the entry and leave the text, out of reach for good. */
+function locate({ mounts }: Engine, id: string): Located | undefined {
+  const root = mounts.rootOf(id);
+  if (root && !root.enabled) throw new AppError("unavailable", `Switch the source "${root.name}" on to erase this.`);
+  return mounts.locate(id);
+}
+
 export function planErase(engine: Engine, request: TrashRequest): Erasure {
   const stored = findEntry(engine, request);
   const entry = stored ?? entryForOrphan(engine, request);
-  const located = entry.erasing ? undefined : engine.mounts.locate(entry.sessionId);
+  const located = entry.erasing ? undefined : locate(engine, entry.sessionId);
   if (located && stored) checkErasable(engine, located.facts, { isInTrash: true });
 
   const plan = entry.erasing ?? (entry.kind === "session" ? sessionPlan : piecePlan)(engine, entry, located);

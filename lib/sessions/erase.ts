@@ -15,7 +15,6 @@ import { idsOf } from "@/lib/sources/mounts";
 import type { ErasePlan } from "@/lib/sources/writer";
 import { type Erasure, piecesOf, planErase } from "./erase-plan";
 import { filesOfPiece, readPieceIfSound, stashOf } from "./pieces";
-import { warnOfRival } from "./rivals";
 import type { TrashRequest } from "./trash-entries";
 
 const doomedIds = (plan: ErasePlan) => [...plan.segmentIds, ...plan.subagentIds];
@@ -46,6 +45,7 @@ function dropSession(engine: Engine, { entry, plan }: Erasure): string[] {
     const erasedAt = plan.source === null ? null : now();
     for (const sessionId of buried) library.insert(tombstones).values({ sessionId, erasedAt }).run();
   })();
+  engine.successions.forget(ids);
   engine.events.emit("erased", ids);
   return ids;
 }
@@ -115,7 +115,6 @@ export function erase(engine: Engine, request: TrashRequest): EraseSummary {
   if (erasure.entry.erasing) eraseInSource(engine, erasure);
   else begin(engine, erasure);
   finish(engine, erasure);
-  if (erasure.plan.source === engine.mounts.primary?.root.name) warnOfRival(engine);
   engine.warnings.delete("recovery");
   engine.announceStatus();
   return erasure.summary;

@@ -7,7 +7,6 @@ import type { SessionSummary } from "@/lib/model/session";
 import type { Permit } from "@/lib/policy/guard";
 import type { Marks } from "@/lib/sources/writer";
 import { summaryAfter, writerOf } from "./context";
-import { warnOfRival } from "./rivals";
 
 type MarkPermit = Permit<"pin" | "archive" | "rename" | "tag">;
 type MarkRequest = Marks & { tags?: string[] };
@@ -45,6 +44,5 @@ export function draftMarks({ files, effects }: Draft, permit: MarkPermit, reques
 
 export function mark(engine: Engine, permit: MarkPermit, request: MarkRequest): SessionSummary {
   change(engine.library, (draft) => draftMarks(draft, permit, request));
-  if (permit.facts.claimed && !request.tags) warnOfRival(engine);
   return summaryAfter(engine, engine.indexer.refresh(permit.facts.id));
 }

@@ -13,7 +13,6 @@ import { type Permit, permit } from "@/lib/policy/guard";
 import { idsOf } from "@/lib/sources/mounts";
 import { settingsOf, transcriptOf, writerOf } from "./context";
 import { digestOf, type Piece, piecePath, readPiece, recordOf } from "./pieces";
-import { warnOfRival } from "./rivals";
 import type { TrashRow } from "./trash-entries";
 
 /** For a change that covers many sessions at once. Returns the session's id. Refresh it afterwards. */
@@ -21,7 +20,7 @@ export function draftRestore({ mounts }: Engine, { files, effects }: Draft, entr
   const located = mounts.locate(entry.sessionId);
   if (!located) throw new AppError("not_found", "No source has this session any more, so there is nothing to restore.");
   const { mount, facts } = located;
-  if (facts.kind !== "foreign") mount.source.writer?.untrash(files, facts.id);
+  mount.source.writer?.untrash(files, idsOf(facts));
   effects.push({ type: "restore", trashId: entry.id });
   return facts.id;
 }
@@ -92,7 +91,6 @@ export function restore(engine: Engine, entry: TrashRow): Restored {
       ? draftPiece(engine, draft, entry)
       : { session_id: draftRestore(engine, draft, entry), forked: false },
   );
-  if (entry.kind === "piece" && !restored.forked) warnOfRival(engine);
   if (entry.kind === "piece") engine.indexer.sync(restored.session_id);
   else engine.indexer.refresh(restored.session_id);
   return restored;

@@ -28,40 +28,44 @@ const listed =
   };
 
 async function homeWith(trace) {
+  vi.useFakeTimers({ toFake: ["setInterval", "clearInterval"] });
+  onTestFinished(() => void vi.useRealTimers());
   const { folder, hermes, start } = scratchHome();
-  hermes.webSession("web", chat("web")).agentSession("cli", "cli", chat("cli"));
+  hermes.webSession("web", chat("web"));
   const path = trace(folder);
   const app = await start();
   app.engine.options.host.processFolder = join(folder, "proc");
-  const warningsOf = async (action, session_id = "web") =>
-    (await app.post(`/api/session/${action}`, { session_id, title: "New", keep_count: 1 })).body.warnings;
-  return { app, path, warningsOf };
+  const laterWarnings = () => {
+    vi.runOnlyPendingTimers();
+    return app.services.status().warnings;
+  };
+  return { app, path, laterWarnings };
 }
 
 test.each([
   ["its pid file", pidFile(LIVE), WARNING],
   ["the journal of its latest turn", journal(LIVE), WARNING],
   ["the list of processes", listed(""), WARNING],
-  ["a process that has ended", pidFile(99_999_999), undefined],
-  ["a pid file from before the machine started", (folder) => utimesSync(pidFile(LIVE)(folder), 1, 1), undefined],
-  ["a process on another home", listed("HERMES_HOME=~/other"), undefined],
-  ["another program's server.py", listed("", "other.py"), undefined],
+  ["a process that has ended", pidFile(99_999_999), []],
+  ["a pid file from before the machine started", (folder) => utimesSync(pidFile(LIVE)(folder), 1, 1), []],
+  ["a process on another home", listed("HERMES_HOME=~/other"), []],
+  ["another program's server.py", listed("", "other.py"), []],
 ])("whether hermes-webui is running, going by %s", async (_, trace, expected) => {
-  expect(await (await homeWith(trace)).warningsOf("pin")).toEqual(expected);
+  expect((await homeWith(trace)).laterWarnings()).toEqual(expected);
 });
 
-test.each(["archive", "rename", "clear", "truncate", "delete"])("%s warns of it", async (action) => {
-  expect(await (await homeWith(pidFile(LIVE))).warningsOf(action)).toEqual(WARNING);
-});
-
-test("nothing is said of a change to the library alone, nor once hermes-webui has stopped", async () => {
-  const { app, path, warningsOf } = await homeWith(pidFile(LIVE));
-  vi.useFakeTimers({ toFake: ["setTimeout"] });
-  onTestFinished(() => void vi.useRealTimers());
-  expect(await warningsOf("pin", "cli")).toBeUndefined();
-  await warningsOf("pin");
+test("it is said from the start, before any change, and until hermes-webui has stopped", async () => {
+  const { app, path, laterWarnings } = await homeWith(pidFile(LIVE));
   expect(app.services.status().warnings).toEqual(WARNING);
   rmSync(path);
-  vi.runOnlyPendingTimers();
-  expect(app.services.status().warnings).toEqual([]);
+  expect(laterWarnings()).toEqual([]);
 });
+
+test.each(["pin", "archive", "rename", "clear", "truncate", "delete"])(
+  "the reply to %s says it too",
+  async (action) => {
+    const { app } = await homeWith(pidFile(LIVE));
+    const { body } = await app.post(`/api/session/${action}`, { session_id: "web", title: "New", keep_count: 1 });
+    expect(body.warnings).toEqual(WARNING);
+  },
+);

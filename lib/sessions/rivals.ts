@@ -1,25 +1,19 @@
-/** Says so when a change has just been written to files that another running program may save over. */
+/** Keeps a warning up for as long as another program runs that may save over a change to a web session. */
 import type { Engine } from "@/lib/engine/engine";
 
-/** Looking costs as much as a pin does, so a run of changes looks once. */
-const BELIEVED_MS = 10_000;
-const recheckTimers = new WeakMap<Engine, NodeJS.Timeout>();
+const LOOK_EVERY_MS = 10_000;
 
-function look(engine: Engine): void {
-  const warning = engine.mounts.primary?.source.writer?.rival();
-  const recheck = () => (warning ? look(engine) : recheckTimers.delete(engine));
-  recheckTimers.set(engine, setTimeout(recheck, BELIEVED_MS).unref());
-  if (warning === engine.warnings.get("rival")) return;
-  if (warning) engine.warnings.set("rival", warning);
-  else engine.warnings.delete("rival");
-  engine.announceStatus();
+/** True if the warning has come or gone. */
+function look({ mounts, warnings }: Engine): boolean {
+  const warning = mounts.primary?.source.writer?.rival();
+  if (warning === warnings.get("rival")) return false;
+  if (warning) warnings.set("rival", warning);
+  else warnings.delete("rival");
+  return true;
 }
 
-/** Call it after changing a web session. The warning stays until the other program has stopped. */
-export function warnOfRival(engine: Engine): void {
-  if (!recheckTimers.has(engine)) look(engine);
-}
-
-export function stopWatchingRival(engine: Engine): void {
-  clearTimeout(recheckTimers.get(engine));
+export function watchForRival(engine: Engine): void {
+  look(engine);
+  const timer = setInterval(() => look(engine) && engine.announceStatus(), LOOK_EVERY_MS).unref();
+  engine.events.on("close", () => clearInterval(timer));
 }

@@ -1,12 +1,14 @@
 /**
  * Compression gives a session a new id, and the agent later prunes the old ones. What the library says about a session
- * is therefore moved to each new id while the two can still be seen to belong together.
+ * is therefore moved to each new id while the two can still be seen to belong together. A web session's file is
+ * never pruned and cannot be moved, so for its sake the chain itself is written down.
  */
 import { eq, inArray } from "drizzle-orm";
 import { cuts, marks, tombstones, trash } from "@/db/library/schema";
 import { rowById } from "@/lib/catalog/session-rows";
 import type { Engine } from "@/lib/engine/engine";
 import { toFailure } from "@/lib/model/errors";
+import { idsOf } from "@/lib/sources/mounts";
 import { releaseIfReused } from "./reused-ids";
 
 function carryForward({ library, overlays }: Engine, id: string, aliases: string[]): void {
@@ -39,7 +41,9 @@ export function followSuccessions(engine: Engine): void {
     try {
       for (const id of [...changed, ...removed]) {
         const row = rowById(engine.catalog, id);
-        if (row?.id !== id || !row.overlaid) continue;
+        if (row?.id !== id) continue;
+        if (row.facts.claimed && row.visibility !== "deleted") engine.successions.record(idsOf(row.facts));
+        if (!row.overlaid) continue;
         if (row.facts.aliases) carryForward(engine, id, row.facts.aliases);
         if (row.visibility === "deleted") releaseIfReused(engine, row);
       }

@@ -2,13 +2,13 @@ import type { Engine } from "@/lib/engine/engine";
 import { recover } from "@/lib/library/journal";
 import { toFailure } from "@/lib/model/errors";
 import { resumeErases } from "./erase";
-import { stopWatchingRival } from "./rivals";
+import { watchForRival } from "./rivals";
 import { followSuccessions } from "./succession";
 
 /** Runs before the indexer starts, so that nothing half done is ever shown. */
 export function startUpkeep(engine: Engine): void {
   followSuccessions(engine);
-  engine.events.on("close", () => stopWatchingRival(engine));
+  watchForRival(engine);
   try {
     recover(engine.library);
     resumeErases(engine);

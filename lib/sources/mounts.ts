@@ -1,7 +1,7 @@
 /** The open sources, and the way from a session id to the one that holds it. */
 import { prefixed } from "./prefixed";
 import type { Root } from "./roots";
-import type { Host, SessionFacts, Source } from "./source";
+import type { OpenOptions, SessionFacts, Source } from "./source";
 
 export interface Mount {
   root: Root;
@@ -19,12 +19,21 @@ export class Mounts {
   readonly all: readonly Mount[];
 
   /** `wrap` is given each source under its final ids, and returns what is mounted in its place. */
-  constructor(roots: readonly Root[], host: Host, dataDir: string, wrap: (root: Root, source: Source) => Source) {
+  constructor(
+    roots: readonly Root[],
+    { knownChains, ...options }: Omit<OpenOptions, "path" | "added">,
+    wrap: (root: Root, source: Source) => Source,
+  ) {
     this.roots = roots;
     this.all = roots
       .filter((root) => root.enabled)
       .map((root) => {
-        const source = root.kind.open({ path: root.path, added: !root.primary, host, dataDir });
+        const source = root.kind.open({
+          ...options,
+          path: root.path,
+          added: !root.primary,
+          knownChains: root.primary ? knownChains : undefined,
+        });
         return { root, source: wrap(root, root.primary ? source : prefixed(root.name, source)) };
       });
   }
@@ -36,6 +45,14 @@ export class Mounts {
 
   named(name: string): Mount | undefined {
     return this.all.find((mount) => mount.root.name === name);
+  }
+
+  /** The root that an id points to, even if it is switched off. */
+  rootOf(id: string): Root | undefined {
+    return (
+      this.roots.find((root) => !root.primary && id.startsWith(`${root.name}:`)) ??
+      this.roots.find((root) => root.primary)
+    );
   }
 
   /** Asks the source, now. Throws when the store cannot say. */

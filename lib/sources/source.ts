@@ -54,6 +54,8 @@ export interface SessionFacts extends Sighting {
   resumeCommand?: string;
   /** It has a file that the source's writer maintains; its pin, archive and title live there. */
   claimed?: boolean;
+  /** For a session whose messages are in several places, a name for each. When one goes, it was pruned. */
+  parts?: string[];
   /** The agent has dropped it, and this is its kept copy. No source sets this. */
   kept?: true;
   /** Another program deleted it, and these are the remains. */
@@ -109,6 +111,8 @@ export interface Source {
   problems(): Problem[];
   /** Who else is working on the session right now, as a sentence; undefined if nobody is. */
   heldBy?(id: string): string | undefined;
+  /** For a session that is gone: whether a person deleted it in another program, rather than the agent pruning it. */
+  wasDeleted?(id: string): boolean;
   /** Absent for stores that Threadkeep only reads. */
   readonly writer?: SessionWriter;
   readonly eraser?: SessionEraser;
@@ -124,6 +128,12 @@ export interface Host {
   processFolder?: string;
 }
 
+/** The order in which ids were seen in compression chains. It outlives the store's own record of that. */
+export interface KnownChains {
+  after(id: string): string | undefined;
+  before(id: string): string | undefined;
+}
+
 export interface OpenOptions {
   path: string;
   /** The root was named by the user rather than found in its usual place. */
@@ -131,6 +141,8 @@ export interface OpenOptions {
   host: Host;
   /** Threadkeep's own data folder. */
   dataDir: string;
+  /** For the root whose ids are used as they are. */
+  knownChains?: KnownChains;
 }
 
 /** One agent. Registered in `registry.ts`. */

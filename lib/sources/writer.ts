@@ -75,9 +75,9 @@ export interface SessionWriter {
   uncut(files: FileChanges, id: string, record: CutRecord): void;
   /** Lets go of a cut that stays in force: the files that it put aside go back beside the session. */
   releaseCut(files: FileChanges, record: CutRecord): void;
-  /** Takes a session away from other programs. This source still describes and reads it. */
-  trash(files: FileChanges, id: string): void;
-  untrash(files: FileChanges, id: string): void;
+  /** Takes the session with these ids away from other programs. This source still describes and reads it. */
+  trash(files: FileChanges, ids: string[]): void;
+  untrash(files: FileChanges, ids: string[]): void;
   /** After an erase: takes sessions that are gone out of the store's lists. */
   forget(files: FileChanges, ids: string[]): void;
   /** After a piece's erase: takes its messages out of every other file of the session that repeats them. */

@@ -73,6 +73,11 @@ CREATE TABLE `secrets` (
 	PRIMARY KEY(`scope`, `owner`, `name`)
 );
 --> statement-breakpoint
+CREATE TABLE `successions` (
+	`session_id` text PRIMARY KEY NOT NULL,
+	`next_id` text NOT NULL
+);
+--> statement-breakpoint
 CREATE TABLE `tombstones` (
 	`session_id` text PRIMARY KEY NOT NULL,
 	`trash_id` text,

@@ -95,6 +95,13 @@ function messageCountOf({ database, segments, sidecar }: StoredSession): number 
   return sidecar.head?.pendingText ? undefined : sidecar.head?.messageCount || stored || undefined;
 }
 
+function partsOf({ database, segments }: StoredSession): string[] {
+  return segments.flatMap(({ id, mark, sidecar }) => [
+    ...(mark && database?.tally(id)?.count ? [`${id} rows`] : []),
+    ...(sidecar ? [`${id} sidecar`] : []),
+  ]);
+}
+
 function resumeCommandOf({ database, tip }: StoredSession): string | undefined {
   if (!database || !tip.mark || !/^\w[\w.:-]*$/.test(tip.id)) return undefined;
   return `hermes${database.profile === DEFAULT_PROFILE ? "" : ` -p ${database.profile}`} --resume ${tip.id}`;
@@ -137,6 +144,7 @@ export function factsOf(home: HermesHome, session: StoredSession): SessionFacts 
     label: labelFor(session, row),
     resumeCommand: delegated ? undefined : resumeCommandOf(session),
     claimed: head !== undefined,
+    parts: partsOf(session),
     deleted: session.deleted && !delegated,
     pending: head?.pendingText ? { text: head.pendingText, streamId: head.streamId } : undefined,
     incomplete: (session.outage ?? sidecar?.damage)?.message,

@@ -3,21 +3,15 @@ import { hash } from "node:crypto";
 import { AppError } from "@/lib/model/errors";
 import { asNumber } from "../fields";
 import { Problems } from "../problems";
-import type { Sighting } from "../source";
+import type { KnownChains, Sighting } from "../source";
 import { AgentDatabase } from "./agent/database";
 import { continuationOf } from "./agent/lineage";
 import type { RowMark } from "./agent/queries";
+import { chainFrom, isStored, knownRelatives, type Segment } from "./chain";
 import { DEFAULT_PROFILE, type Layout, profileHomes } from "./locations";
 import { toOrigin } from "./origins";
 import type { Sidecar } from "./web/folder";
-import { snapshotParentOf, WebStore, type WebView } from "./web/store";
-
-/** One id of a session. Compression starts a new one. It has a row, a sidecar or both. */
-export interface Segment {
-  id: string;
-  mark?: RowMark;
-  sidecar?: Sidecar;
-}
+import { WebStore, type WebView } from "./web/store";
 
 export interface StoredSession {
   /** Empty, unless another profile has the same id: then this copy is shown under a prefix, read-only. */
@@ -66,7 +60,10 @@ export class HermesHome {
   /** One for each profile, whether or not its file exists. The default is first. */
   databases: AgentDatabase[] = [];
 
-  constructor(readonly layout: Layout) {
+  constructor(
+    readonly layout: Layout,
+    private readonly knownChains?: KnownChains,
+  ) {
     this.web = new WebStore(layout, this.problems);
   }
 
@@ -74,7 +71,7 @@ export class HermesHome {
   find(id: string): StoredSession | undefined {
     this.followProfiles();
     for (const database of this.databases) database.refresh();
-    const session = this.findClashing(id) ?? this.assemble(id, this.web);
+    const session = this.findClashing(id) ?? this.assemble(id, this.web) ?? this.findPruned(id);
     this.throwIfBusy();
     const outage = session ? undefined : this.databases.find((database) => database.outage)?.outage;
     if (outage) throw outage.error;
@@ -175,6 +172,15 @@ export class HermesHome {
     return this.chainOf({ id, mark: row?.mark, sidecar }, row?.database, view);
   }
 
+  /** An id of which nothing is stored any more still opens what is left of its chain. */
+  private findPruned(id: string): StoredSession | undefined {
+    for (const relative of knownRelatives(id, this.knownChains)) {
+      const session = this.assemble(relative, this.web);
+      if (session?.segments.some((segment) => segment.id === id)) return session;
+    }
+    return undefined;
+  }
+
   private findClashing(prefixedId: string): StoredSession | undefined {
     const [, profile, id] = CLASHING_ID.exec(prefixedId) ?? [];
     const database = this.databases.find((candidate) => candidate.profile === profile);
@@ -182,9 +188,9 @@ export class HermesHome {
     return this.chainOf({ id, mark: database.mark(id) }, database, NO_FILES);
   }
 
-  /** Follows compression both ways. A chain never leaves its profile, nor takes in an id that another one owns. */
+  /** A chain never leaves its profile, nor takes in an id that another one owns. */
   private chainOf(start: Segment, owner: AgentDatabase | undefined, view: WebView): StoredSession | undefined {
-    if (!start.mark && !start.sidecar) return undefined;
+    if (!isStored(start)) return undefined;
     const database = owner ?? this.databaseFor(start.sidecar);
     const isClashing = view === NO_FILES;
 
@@ -195,23 +201,16 @@ export class HermesHome {
         ? { id, mark: database?.mark(id), sidecar: view.sidecar(id) }
         : undefined;
     };
-    const parentIdOf = ({ mark, sidecar }: Segment) => mark?.compressedParent ?? (sidecar && snapshotParentOf(sidecar));
-    const after = ({ id, mark, sidecar }: Segment) => {
-      const byRow = mark?.compressed && database ? continuationOf(database, id) : undefined;
-      const next = segmentAt(byRow ?? (sidecar?.head?.isSnapshot ? this.web.continuationOf(id) : undefined));
-      return next && parentIdOf(next) === id ? next : undefined;
-    };
-    const before = (segment: Segment) => {
-      const parent = segmentAt(parentIdOf(segment));
-      return parent && after(parent)?.id === segment.id ? parent : undefined;
-    };
-
-    let segments = [start];
-    let next = after(start);
-    for (; next && next.id !== start.id; next = after(next)) segments.push(next);
-    // A loop has no newest id, so each of its rows stands alone.
-    if (next) segments = [start];
-    else for (let earlier = before(start); earlier; earlier = before(earlier)) segments.unshift(earlier);
+    const chain = chainFrom(start, {
+      segmentAt,
+      continuationOf: ({ id, mark, sidecar }) =>
+        (mark?.compressed && database ? continuationOf(database, id) : undefined) ??
+        (sidecar?.head?.isSnapshot ? this.web.continuationOf(id) : undefined),
+      known: isClashing ? undefined : this.knownChains,
+    });
+    // hermes-webui deletes a chain one id at a time. While it is in Trash, the tombstones are Threadkeep's own.
+    const isInTrash = () => chain.some(({ id }) => this.web.trash?.sidecar(id));
+    const segments = chain.filter((each) => isStored(each) || !view.isDeleted(each.id, undefined) || isInTrash());
 
     const sidecar = segments.findLast((segment) => segment.sidecar)?.sidecar;
     return {

@@ -10,7 +10,7 @@ import { readChunk } from "./transcript/chunks";
 import { writerFor } from "./writing/writer";
 
 function openHermes(options: OpenOptions): Source {
-  const home = new HermesHome(layoutOf(options));
+  const home = new HermesHome(layoutOf(options), options.knownChains);
   return {
     discover: () => home.discover(),
     describe(id) {
@@ -25,6 +25,7 @@ function openHermes(options: OpenOptions): Source {
       const session = home.find(id);
       return session && holderOf(session);
     },
+    wasDeleted: (id) => home.web.live.some((folder) => folder.tombstones()?.has(id)),
     // A profile's own folder is left out: the agent writes there all the time, and `hasChanged` sees its database.
     folders: () => [
       join(options.path, "profiles"),

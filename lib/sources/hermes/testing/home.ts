@@ -1,5 +1,5 @@
 /** Builds a Hermes home on disk. Every call writes at once, as the agent or hermes-webui would. */
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import Database from "better-sqlite3";
 import { SCHEMAS } from "./schemas";
@@ -139,6 +139,13 @@ export class TestHome {
     };
     this.write(`${id}.json`, { ...metadata, messages, tool_calls: [] });
     return this.indexRow({ ...metadata, last_message_at: updated_at });
+  }
+
+  /** With its index row. */
+  removeSidecar(id: string) {
+    rmSync(this.path(`${id}.json`));
+    const others = this.index().filter((row) => row.session_id !== id);
+    return this.write("_index.json", others);
   }
 
   indexRow(row: Row) {

@@ -3,17 +3,13 @@ import { randomUUID } from "node:crypto";
 import { existsSync } from "node:fs";
 import type { FileChanges } from "../../file-changes";
 import { parseJson } from "../../json-file";
-import type { HermesHome, StoredSession } from "../home";
+import type { HermesHome } from "../home";
 import { identityOf } from "../transcript/entries";
 import { storedEntries } from "../transcript/whole";
 import type { WebFolder } from "../web/folder";
 import { isSidecarId } from "../web/sidecar";
 import { editIndexRow, setTombstones } from "./bookkeeping";
 import { SidecarFile } from "./sidecar-file";
-
-function idsWithFiles({ segments }: StoredSession): string[] {
-  return segments.map((segment) => segment.id).filter(isSidecarId);
-}
 
 /** Never over another file: a second backup gets a name that hermes-webui does not restore from. */
 function moveAside(files: FileChanges, from: string, backup: string): void {
@@ -28,10 +24,10 @@ export function unlist(home: HermesHome, files: FileChanges, ids: string[]): voi
   }
 }
 
-export function trashSession(home: HermesHome, files: FileChanges, session: StoredSession): void {
+export function trashSession(home: HermesHome, files: FileChanges, segmentIds: string[]): void {
   const { trash, live } = home.web;
   if (!trash) return;
-  const ids = idsWithFiles(session);
+  const ids = segmentIds.filter(isSidecarId);
   for (const folder of live) {
     for (const id of ids) {
       const [from, to] = [folder.sidecarPath(id), trash.sidecarPath(id)];
@@ -62,10 +58,10 @@ function indexIfSound(files: FileChanges, folder: WebFolder, id: string): void {
   }
 }
 
-export function untrashSession(home: HermesHome, files: FileChanges, session: StoredSession): void {
+export function untrashSession(home: HermesHome, files: FileChanges, segmentIds: string[]): void {
   const { trash, live, target } = home.web;
   if (!trash) return;
-  const ids = idsWithFiles(session);
+  const ids = segmentIds.filter(isSidecarId);
   for (const id of ids) {
     const folder = live.find((candidate) => files.exists(candidate.sidecarPath(id))) ?? target;
     const [from, to] = [trash.sidecarPath(id), folder.sidecarPath(id)];

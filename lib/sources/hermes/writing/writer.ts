@@ -49,8 +49,8 @@ export function writerFor(home: HermesHome, host: Host): SessionWriter {
     canUncut: (id, record) => canUncut(home.require(id), record),
     uncut: (files, id, record) => uncutSession(files, home.require(id), record),
     releaseCut,
-    trash: (files, id) => trashSession(home, files, home.require(id)),
-    untrash: (files, id) => untrashSession(home, files, home.require(id)),
+    trash: (files, ids) => trashSession(home, files, ids),
+    untrash: (files, ids) => untrashSession(home, files, ids),
     forget: (files, ids) => unlist(home, files, ids),
     purge: (files, id, request) => purgeCopies(home, files, home.require(id), request),
   };
