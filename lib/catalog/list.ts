@@ -6,7 +6,7 @@ import type { SessionList } from "@/lib/model/session";
 import { cachedByShape } from "./counts";
 import { decodeCursor, encodeCursor } from "./cursor";
 import type { Catalog } from "./database";
-import { rowById } from "./session-rows";
+import { rowById, toSessionRows } from "./session-rows";
 import { summariesOf } from "./summary";
 
 type ListQuery = z.output<typeof listRequest>;
@@ -68,7 +68,7 @@ export function pageQuery(catalog: Catalog, { limit, cursor, ...filters }: ListQ
 /** Newest first by last message. */
 export function listSessions(catalog: Catalog, query: ListQuery): SessionList {
   const { limit, cursor: _, ...filters } = query;
-  const rows = pageQuery(catalog, query).all();
+  const rows = toSessionRows(pageQuery(catalog, query).values());
   const page = rows.slice(0, limit);
   const last = rows.length > page.length ? page.at(-1) : undefined;
   return {

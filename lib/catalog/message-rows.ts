@@ -3,6 +3,7 @@ import { and, gte, lt, type Placeholder, sql } from "drizzle-orm";
 import { type MessageRow, messages, type SessionRow } from "@/db/catalog/schema";
 import { isPrompt, type Message } from "@/lib/model/message";
 import { type Catalog, perCatalog } from "./database";
+import { rowsReader } from "./whole-rows";
 
 /** Room for 16 million messages a session, with ids that stay exact as JavaScript numbers. */
 export const POSITION_BITS = 24;
@@ -44,12 +45,13 @@ export function toMessage(row: MessageRow): Message {
   return { role: row.role, content: row.text, timestamp: row.timestamp ?? undefined, ...extra };
 }
 
+const toMessageRows = rowsReader(messages);
 const selectSpan = perCatalog((catalog) =>
   catalog.select().from(messages).where(withinSpan).orderBy(messages.id).prepare(),
 );
 
 export function rowsWithin(catalog: Catalog, { low, high }: ReturnType<typeof span>): MessageRow[] {
-  return selectSpan(catalog).all({ low, high });
+  return toMessageRows(selectSpan(catalog).values({ low, high }));
 }
 
 /** Leftovers included. */

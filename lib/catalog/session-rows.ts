@@ -2,6 +2,9 @@
 import { and, eq, getTableColumns, sql } from "drizzle-orm";
 import { aliases, type SessionRow, sessions } from "@/db/catalog/schema";
 import { type Catalog, perCatalog } from "./database";
+import { rowsReader } from "./whole-rows";
+
+export const toSessionRows = rowsReader(sessions);
 
 const statements = perCatalog((catalog) => ({
   byId: catalog
@@ -24,17 +27,17 @@ const statements = perCatalog((catalog) => ({
 
 /** By any of its ids. */
 export function rowById(catalog: Catalog, id: string): SessionRow | undefined {
-  return statements(catalog).byId.get({ id });
+  return toSessionRows(statements(catalog).byId.values({ id }))[0];
 }
 
 export function rowBySlot(catalog: Catalog, slot: number | null): SessionRow | undefined {
-  return slot === null ? undefined : statements(catalog).bySlot.get({ slot });
+  return slot === null ? undefined : toSessionRows(statements(catalog).bySlot.values({ slot }))[0];
 }
 
 /** Direct subagents, oldest first. */
 export function subagentsOf(catalog: Catalog, row: SessionRow): SessionRow[] {
   if (row.childCount === 0) return [];
-  const children = statements(catalog).subagents.all({ slot: row.slot });
+  const children = toSessionRows(statements(catalog).subagents.values({ slot: row.slot }));
   return children.sort((a, b) => startOf(a) - startOf(b) || a.id.localeCompare(b.id));
 }
 

@@ -6,8 +6,8 @@ import { idsOf, type Located } from "@/lib/sources/mounts";
 import { type Catalog, perCatalog } from "../database";
 import { maskedFacts, maskingOf } from "../masking";
 import { ancestorsOf, isDeleted, rowById, rowBySlot } from "../session-rows";
+import { rowInserter } from "../whole-rows";
 import { project, type RowInputs, readsTheSame } from "./projection";
-import { rowInserter } from "./row-inserter";
 import { indexTitle } from "./title-index";
 
 const slotParameter = sql.placeholder("slot");

@@ -7,9 +7,9 @@ import type { Chunk } from "@/lib/sources/source";
 import { type Catalog, perCatalog } from "../database";
 import { maskingOf } from "../masking";
 import { rowBySlot } from "../session-rows";
+import { rowInserter } from "../whole-rows";
 import { readsTheSame } from "./projection";
 import type { Publisher } from "./publisher";
-import { rowInserter } from "./row-inserter";
 import { digestOf, noteLeftovers, storeMessages } from "./transcript-store";
 
 /** Work that can be paused at each `yield`. */

@@ -6,8 +6,8 @@ import { headline } from "@/lib/model/text";
 import { type Catalog, perCatalog } from "../database";
 import { messageId, span, storedRows, toMessage, toMessageRow, withinSpan } from "../message-rows";
 import { rowBySlot } from "../session-rows";
+import { rowInserter } from "../whole-rows";
 import { logAddition, logRemoval } from "../word-index/word-log";
-import { rowInserter } from "./row-inserter";
 
 /** Messages written or removed between two chances for other work to run. */
 const BATCH = 128;

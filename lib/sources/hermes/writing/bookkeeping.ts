@@ -27,9 +27,22 @@ function perDraft<Value>(load: (files: FileChanges, folder: WebFolder) => Value)
   };
 }
 
-const indexOf = perDraft((files, folder) => {
-  const text = soundText(files, folder.indexPath, folder.index, "[]");
-  return text === undefined ? undefined : { rows: itemsOf(text) };
+interface Index {
+  rows: string[];
+  /** Has at least the id of every row. */
+  ids: Set<unknown>;
+}
+
+/** While the file is as Threadkeep last wrote it, it need not be parsed again. That is a third of a pin's time. */
+const lastPrinted = new WeakMap<WebFolder, Index & { text: string }>();
+
+const indexOf = perDraft((files, folder): Index | undefined => {
+  const known = lastPrinted.get(folder);
+  const text = known && soundText(files, folder.indexPath, () => true, "[]");
+  if (known && text === known.text) return { rows: known.rows, ids: new Set(known.ids) };
+
+  const sound = soundText(files, folder.indexPath, folder.index, "[]");
+  return sound === undefined ? undefined : { rows: itemsOf(sound), ids: new Set(folder.index()?.keys()) };
 });
 
 const tombstonesOf = perDraft((files, folder) => {
@@ -49,10 +62,10 @@ export function editIndexRow(
 ): void {
   const drafted = indexOf(files, folder);
   if (!drafted) return;
-  const { rows } = drafted;
+  const { rows, ids } = drafted;
   const ending = `${id}"`;
   const isOwn = (row: string) => row.includes(ending) && asFields(parseJson(row))?.session_id === id;
-  const position = rows.findIndex(isOwn);
+  const position = ids.has(id) ? rows.findIndex(isOwn) : -1;
   const before = rows[position];
   const after = edit(before === undefined ? undefined : new ObjectText(before, 1));
   if (!before && !after) return;
@@ -65,7 +78,12 @@ export function editIndexRow(
     others.splice(place === -1 ? others.length : place, 0, after.toString());
   }
   drafted.rows = others;
-  files.writeLazily(folder.indexPath, () => listText(others, 0));
+  ids.add(id);
+  files.writeLazily(folder.indexPath, () => {
+    const text = listText(others, 0);
+    lastPrinted.set(folder, { text, rows: others, ids });
+    return text;
+  });
 }
 
 export function setTombstones(files: FileChanges, folder: WebFolder, ids: string[], isDeleted: boolean): void {
