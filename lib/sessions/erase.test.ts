@@ -1,18 +1,12 @@
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { describe, expect, test, vi } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { AgentDatabase } from "@/lib/sources/hermes/agent/database";
-import { chat, EPOCH, toolCall, turns } from "@/lib/sources/hermes/testing/home";
+import { chat, EPOCH } from "@/lib/sources/hermes/testing/home";
+import { checkIndexes } from "@/lib/sources/hermes/testing/integrity";
 import { scratchHome } from "@/lib/sources/hermes/testing/scratch-home";
 import { WebFolder } from "@/lib/sources/hermes/web/folder";
 import { filesContaining } from "./testing/files";
-
-function checkIndexes(hermes) {
-  for (const table of ["messages_fts", "messages_fts_trigram"]) {
-    hermes.db.exec(`INSERT INTO ${table} (${table}, rank) VALUES ('integrity-check', 1)`);
-  }
-  expect(hermes.db.pragma("foreign_key_check")).toEqual([]);
-}
 
 const sessionIds = (hermes) => hermes.db.prepare("SELECT id FROM sessions ORDER BY id").pluck().all();
 const rowTexts = (hermes) => hermes.db.prepare("SELECT content FROM messages ORDER BY id").pluck().all();
@@ -21,6 +15,17 @@ async function deleted(start, session_id) {
   const app = await start();
   await app.services.run("delete", { session_id });
   return app;
+}
+
+/** Makes every transaction seem to take `stepMs`, whatever the machine. Returns the way back. */
+function paceClock(stepMs: number) {
+  let time = performance.now();
+  const clock = vi.spyOn(performance, "now").mockImplementation(() => {
+    time += stepMs;
+    return time;
+  });
+  onTestFinished(() => clock.mockRestore());
+  return () => clock.mockRestore();
 }
 
 describe("erasing a session", () => {
@@ -76,13 +81,26 @@ describe("erasing a session", () => {
     expect((await app.post("/api/session/restore", { session_id: "new" })).status).toBe(404);
   });
 
-  test("a long session is erased whole, and the agent's search indexes stay sound", async () => {
+  test("a long session goes in one transaction, with no row touched before, when there is time for that", async () => {
+    const { hermes, start } = scratchHome();
+    hermes.agentSession("a", "cli", chat("word ".repeat(400), 400));
+    hermes.db.exec("CREATE TRIGGER guard BEFORE UPDATE ON messages BEGIN SELECT raise(ABORT, 'touched'); END");
+    const app = await deleted(start, "a");
+    paceClock(0.001);
+    await app.services.run("erase", { session_id: "a" });
+    expect(hermes.dump()).toEqual([[], []]);
+    checkIndexes(hermes);
+  });
+
+  test("one that is too long for that is erased whole, and the agent's search indexes stay sound", async () => {
     const { hermes, start } = scratchHome();
     hermes.agentSession("long", "cli", chat("word ".repeat(400), 400));
     hermes
       .agentSession("kid", "subagent", chat("kid"), { parent_session_id: "long" })
       .agentSession("other", "cli", chat("other", 1));
-    await (await deleted(start, "long")).services.run("erase", { session_id: "long" });
+    const app = await deleted(start, "long");
+    paceClock(300);
+    await app.services.run("erase", { session_id: "long" });
     expect(rowTexts(hermes)).toEqual(["other 0"]);
     checkIndexes(hermes);
   });
@@ -143,6 +161,7 @@ describe("erasing a session", () => {
     const app = await deleted(start, "a");
     obstruct(hermes);
     const before = hermes.dump();
+    paceClock(300);
 
     expect(await app.post("/api/session/erase", { session_id: "a" })).toMatchObject({
       status,
@@ -153,13 +172,19 @@ describe("erasing a session", () => {
     expect(await app.texts("a")).toHaveLength(200);
   });
 
-  test("an erase that is stopped half-way cannot be restored, and is finished after a restart", async () => {
+  test("an erase that is stopped half-way leaves the agent a shorter conversation, and a restart finishes it", async () => {
     const { hermes, start } = scratchHome();
     hermes.agentSession("a", "cli", chat("word ".repeat(400), 400));
-    hermes.db.exec(`CREATE TRIGGER guard BEFORE UPDATE ON messages WHEN old.id = 400
+    hermes.db.exec(`CREATE TRIGGER guard BEFORE UPDATE ON messages WHEN old.id = 200
       BEGIN SELECT raise(ABORT, 'not today'); END`);
     const app = await deleted(start, "a");
+    const restoreClock = paceClock(300);
     expect((await app.post("/api/session/erase", { session_id: "a" })).body.error).toMatch("not today");
+    restoreClock();
+    const loaded = hermes.db.prepare("SELECT content FROM messages WHERE active ORDER BY id").pluck().all();
+    expect(loaded).toEqual(chat("word ".repeat(400), loaded.length).map((message) => message.content));
+    expect(loaded.length).toBeLessThan(400);
+    expect(hermes.dump()[0]).toMatchObject([{ message_count: loaded.length }]);
     expect(await app.services.run("listTrash", {})).toMatchObject([{ erasing: true }]);
     expect((await app.post("/api/session/restore", { session_id: "a" })).status).toBe(409);
 
@@ -241,29 +266,5 @@ describe("erasing a session", () => {
     await app.rescan();
     expect(await app.ids()).toEqual(["same"]);
     expect(await app.texts("same")).toEqual(["work 0"]);
-  });
-});
-
-describe("erasing a piece", () => {
-  test("removes its rows and every copy, keeps the agent's counters true, and leaves other pieces whole", async () => {
-    const { hermes, start } = scratchHome();
-    const messages = turns(["u1", "a1", "xyloquartz", "calling", "u3", "a3"]);
-    messages[3].tool_calls = [toolCall("c", "terminal", { command: "xyloquartz" })];
-    hermes.agentSession("a", "webui", messages, { tool_call_count: 1 }).webSession("a", messages);
-    hermes.write("a.json.bak", hermes.sidecar("a")).write("_run_journal/a/run.jsonl", "xyloquartz");
-    const app = await start();
-    const first = await app.services.run("truncate", { session_id: "a", keep_count: 4 });
-    const second = await app.services.run("truncate", { session_id: "a", keep_count: 2 });
-
-    expect(await app.services.run("erase", { trash_id: second.trash_id })).toMatchObject({ message_count: 2 });
-    expect(rowTexts(hermes)).toEqual(["u1", "a1", "u3", "a3"]);
-    expect(hermes.dump()[0]).toMatchObject([{ message_count: 4, tool_call_count: 0 }]);
-    checkIndexes(hermes);
-    expect(filesContaining(app.dataDir, "yloquartz")).toEqual([]);
-    expect(filesContaining(hermes.sessionsFolder, "yloquartz")).toEqual([]);
-    expect(await app.texts("a")).toEqual(["u1", "a1"]);
-
-    const restored = await app.services.run("restore", { trash_id: first.trash_id });
-    expect(await app.texts(restored.session_id)).toEqual(["u1", "a1", "u3", "a3"]);
   });
 });

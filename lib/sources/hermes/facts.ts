@@ -1,7 +1,7 @@
 /** What a session's rows and its sidecar's metadata say about it. No transcript is loaded. */
 import type { RunState } from "@/lib/model/message";
 import type { SessionKind } from "@/lib/model/session";
-import { asNumber, asText } from "../fields";
+import { asFlag, asNumber, asSeconds, asText } from "../fields";
 import type { SessionFacts } from "../source";
 import { isDelegate, parentIdOf, relationOf } from "./agent/lineage";
 import type { SessionRow } from "./agent/queries";
@@ -64,7 +64,8 @@ function total(values: unknown[]): number | undefined {
 
 function costOf(rows: SessionRow[], head: Head | undefined): number | undefined {
   const cost = total(rows.map((row) => asNumber(row.actual_cost_usd) || row.estimated_cost_usd)) ?? head?.costUsd;
-  const isFree = head?.run?.is_free || rows.some((row) => row.actual_cost_usd === 0 || row.cost_status === "included");
+  const isFree =
+    head?.run?.is_free || rows.some((row) => asNumber(row.actual_cost_usd) === 0 || row.cost_status === "included");
   return cost || (isFree ? 0 : undefined);
 }
 
@@ -76,7 +77,7 @@ export function endingOf(row: SessionRow | undefined): RunState | undefined {
 }
 
 function timesOf({ database, sidecar, segments }: StoredSession, rows: SessionRow[]) {
-  const known = (times: unknown[]) => times.flatMap((time) => asNumber(time) ?? []);
+  const known = (times: unknown[]) => times.flatMap((time) => asSeconds(time) ?? []);
   const lastRow = rows.at(-1);
   const lastId = lastRow && database?.tally(lastRow.id)?.lastId;
   const lastMessage = lastId ? database?.messageState(lastId) : undefined;
@@ -85,7 +86,7 @@ function timesOf({ database, sidecar, segments }: StoredSession, rows: SessionRo
   const activity = known([lastRow?.last_activity_at, lastMessage?.timestamp, sidecar?.head?.updatedAt]);
   const createdAt = starts.length > 0 ? Math.min(...starts) : (activity[0] ?? sidecar?.modifiedAt ?? 0);
   const duration = sidecar?.head?.run?.duration;
-  const endedAt = duration === undefined ? asNumber(lastRow?.ended_at) : createdAt + duration;
+  const endedAt = duration === undefined ? asSeconds(lastRow?.ended_at) : createdAt + duration;
   return { createdAt, updatedAt: Math.max(createdAt, ...activity), endedAt };
 }
 
@@ -138,8 +139,8 @@ export function factsOf(home: HermesHome, session: StoredSession): SessionFacts 
     inputTokens: total(rows.map((each) => each.input_tokens)) ?? total([head?.inputTokens]),
     outputTokens: total(rows.map((each) => each.output_tokens)) ?? total([head?.outputTokens]),
     costUsd: costOf(rows, head),
-    pinned: head?.pinned ?? rows.some((each) => each.pinned),
-    archived: head?.archived ?? Boolean(row?.archived),
+    pinned: head?.pinned ?? rows.some((each) => asFlag(each.pinned)),
+    archived: head?.archived ?? asFlag(row?.archived),
     automated: !delegated && (isAutomatedOrigin(origin) || tip.id.startsWith("cron_")),
     label: labelFor(session, row),
     resumeCommand: delegated ? undefined : resumeCommandOf(session),
@@ -154,5 +155,5 @@ export function factsOf(home: HermesHome, session: StoredSession): SessionFacts 
 function labelFor({ prefix, sidecar }: StoredSession, row: SessionRow | undefined): string | undefined {
   if (prefix) return "Same id in another profile";
   if (sidecar?.damage) return "Damaged sidecar";
-  return row?.hidden ? "Hidden in Hermes" : undefined;
+  return asFlag(row?.hidden) ? "Hidden in Hermes" : undefined;
 }

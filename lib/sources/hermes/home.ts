@@ -1,7 +1,7 @@
 /** A Hermes root with all its profiles: the way from an id to the rows and files that make up one session. */
 import { hash } from "node:crypto";
 import { AppError } from "@/lib/model/errors";
-import { asNumber } from "../fields";
+import { asSeconds } from "../fields";
 import { Problems } from "../problems";
 import type { KnownChains, Sighting } from "../source";
 import { AgentDatabase } from "./agent/database";
@@ -50,7 +50,7 @@ function* newestFirst(streams: Iterator<Candidate, void>[]): Generator<Candidate
 
 function* candidatesIn(database: AgentDatabase): Generator<Candidate, void> {
   for (const mark of database.marks()) {
-    yield { id: mark.id, time: asNumber(mark.startedAt) ?? 0, row: { database, mark } };
+    yield { id: mark.id, time: asSeconds(mark.startedAt) ?? 0, row: { database, mark } };
   }
 }
 

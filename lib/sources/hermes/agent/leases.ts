@@ -1,7 +1,7 @@
 /** The rows by which the agent says that it is in the middle of a turn or a compression. */
 import type { Database } from "better-sqlite3";
 import { now } from "@/lib/model/time";
-import { asNumber } from "../../fields";
+import { asSeconds } from "../../fields";
 import { isAlive } from "../../processes";
 import { columnsOf } from "./queries";
 
@@ -12,7 +12,7 @@ export const LEASE_TABLES = [
 
 /** Any doubt counts as live. */
 function isLive({ holder, expires_at }: { holder?: unknown; expires_at?: unknown }): boolean {
-  if ((asNumber(expires_at) ?? Number.POSITIVE_INFINITY) <= now()) return false;
+  if ((asSeconds(expires_at) ?? Number.POSITIVE_INFINITY) <= now()) return false;
   const pid = /(?:^|:)pid=(\d+)(?::|$)/.exec(String(holder))?.[1];
   return pid === undefined || isAlive(Number(pid));
 }

@@ -1,6 +1,6 @@
 /** What `parent_session_id` means. The agent uses it for branches, delegates, resets and compression alike. */
 import type { Relation } from "@/lib/model/session";
-import { asFields, asNumber, asText } from "../../fields";
+import { asFields, asSeconds, asText } from "../../fields";
 import { tryParseJson } from "../../json-file";
 import { SUBAGENT, toOrigin } from "../origins";
 import type { AgentDatabase } from "./database";
@@ -44,7 +44,7 @@ export function parentIdOf(row: SessionRow): string | undefined {
 /** For a row that does not continue its parent. */
 export function relationOf(row: SessionRow, parent: SessionRow | undefined): Relation {
   if (isDelegate(row)) return "delegate";
-  const startedAfterParent = (asNumber(row.started_at) ?? 0) >= (asNumber(parent?.ended_at) ?? 0);
+  const startedAfterParent = (asSeconds(row.started_at) ?? 0) >= (asSeconds(parent?.ended_at) ?? 0);
   if (markerOf(row, "_branched_from") || (parent?.end_reason === "branched" && startedAfterParent)) return "branch";
   const isSameChat = asText(row.session_key) !== undefined && row.session_key === parent?.session_key;
   return markerOf(row, "_reset_from") || (isSameChat && RESET_REASONS.has(parent?.end_reason)) ? "reset" : "child";
@@ -60,7 +60,7 @@ function canContinue(child: SessionRow, parent: SessionRow): boolean {
 /** Times decide only between equals: the agent creates a continuation just before it ends the parent. */
 function byPreference(a: SessionRow, b: SessionRow): number {
   const rank = (row: SessionRow) => (row.end_reason === "compression" ? 2 : Number(row.ended_at === null));
-  const activeAt = (row: SessionRow) => asNumber(row.last_activity_at) ?? asNumber(row.started_at) ?? 0;
+  const activeAt = (row: SessionRow) => asSeconds(row.last_activity_at) ?? asSeconds(row.started_at) ?? 0;
   return rank(b) - rank(a) || activeAt(b) - activeAt(a) || a.id.localeCompare(b.id);
 }
 

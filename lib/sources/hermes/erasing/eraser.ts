@@ -10,7 +10,7 @@ import { factsOf } from "../facts";
 import { holderOf } from "../holders";
 import type { HermesHome, StoredSession } from "../home";
 import { identityOf } from "../transcript/entries";
-import { isActive, loadTranscript, rowEntries, rowsById } from "../transcript/whole";
+import { isUndone, loadTranscript, rowEntries, rowsById } from "../transcript/whole";
 import { undoOf } from "../writing/cut-record";
 import { subagentsBelow } from "./family";
 import { filesOf, journalsOf } from "./files";
@@ -78,7 +78,7 @@ function rowsOfCut(session: StoredSession, database: AgentDatabase, record: CutR
   const rowIds = new Set([...own].flatMap((entry) => entry.rowIds));
   const stored = session.segments.flatMap(({ id, mark }) => (mark ? database.messageIds(id) : []));
   for (const row of rowsById(database, stored)) {
-    const undone = isActive(row) || row.compacted ? [] : rowEntries({ ...row, active: 1 }, 0);
+    const undone = isUndone(row) ? rowEntries({ ...row, active: 1 }, 0) : [];
     if (undone.length > 0 && undone.every((entry) => identities.has(identityOf(entry)))) rowIds.add(row.id);
   }
   // One row can hold a summary and a prompt. It stays if either does.

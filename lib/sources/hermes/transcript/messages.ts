@@ -1,7 +1,7 @@
 /** Turns a stored message, from either store, into the model's. The two use the same field names. */
 import { isDeepStrictEqual } from "node:util";
 import { type Attachment, type Message, ROLES, type Role, type ToolCall } from "@/lib/model/message";
-import { asFields, asList, asNumber, asText, type Fields } from "../../fields";
+import { asFields, asFlag, asList, asNumber, asSeconds, asText, type Fields } from "../../fields";
 import { tryParseJson } from "../../json-file";
 import { type Passage, splitAttachments, summaryPassages, userPassages, withoutWorkspaceLine } from "./additions";
 import { contentOf, replayedText } from "./content";
@@ -69,7 +69,7 @@ function tidyPrompt(message: Message): void {
 }
 
 function passagesOf(fields: Fields, role: Role, text: string): Passage[] {
-  const summary = summaryPassages(text, Boolean(fields._compressed_summary));
+  const summary = summaryPassages(text, asFlag(fields._compressed_summary));
   if (summary) return summary;
   if (fields._error || FAILED_TURN.has(fields.finish_reason)) return [{ text, notice: "error" }];
   if (role === "system") return [{ text, notice: "injected" }];
@@ -100,7 +100,7 @@ export function toMessages(fields: Fields): Message[] {
   if (fields.role === "session_meta" || fields.display_kind === "hidden" || metadataOf(fields)?.model_only) return [];
 
   const role = roleOf(fields.role);
-  const timestamp = asNumber(fields.timestamp) ?? asNumber(fields._ts);
+  const timestamp = asSeconds(fields.timestamp) ?? asSeconds(fields._ts);
   const { content, reasoning, calls, results } = contentOf(fields.content);
   if (role === "tool") return [toolResult(fields, content, timestamp)];
 

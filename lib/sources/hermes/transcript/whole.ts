@@ -1,6 +1,6 @@
 /** Loads all of a session from both stores, and applies the cuts that were made in it. */
 import { textOf } from "@/lib/model/message";
-import { asFields, asList, asNumber, asText, type Fields } from "../../fields";
+import { asFields, asFlag, asList, asNumber, asSeconds, asText, type Fields } from "../../fields";
 import type { AgentDatabase } from "../agent/database";
 import type { MessageRow } from "../agent/queries";
 import type { StoredSession } from "../home";
@@ -30,7 +30,10 @@ export function watermarkKey(generation: unknown): string {
   return `watermark:${generation}`;
 }
 
-export const isActive = (row: Pick<MessageRow, "active">) => row.active !== 0;
+export const isActive = (row: Pick<MessageRow, "active">) => row.active === null || asFlag(row.active);
+
+/** Taken back, or replaced by a later copy, as opposed to summarised. */
+export const isUndone = (row: MessageRow) => !isActive(row) && !asFlag(row.compacted);
 
 function entriesOf(fields: Fields, segment: number, stored: Partial<Pick<Entry, "rowIds" | "places">>): Entry[] {
   const reportsOn = asText(metadataOf(fields)?.delegation_id);
@@ -52,7 +55,7 @@ export function storedEntries(value: unknown, segment = 0, places: Entry["places
 }
 
 export function rowEntries(row: MessageRow, segment: number): Entry[] {
-  if (!isActive(row) && !row.compacted) return [];
+  if (isUndone(row)) return [];
   const entries = entriesOf(row, segment, { rowIds: [row.id] });
   if (!isActive(row)) for (const { message } of entries) message.compacted = true;
   return entries;
@@ -65,7 +68,7 @@ export function* rowsById(database: AgentDatabase, ids: readonly number[]): Gene
 /** Until its turn ends, a prompt is stored only among the metadata. After a crash it stays there. */
 function pendingEntries(fields: Fields, segment: number, saved: Entry[]): Entry[] {
   if (!asText(fields.pending_user_message)) return [];
-  const timestamp = asNumber(fields.pending_started_at);
+  const timestamp = asSeconds(fields.pending_started_at);
   const prompt = { role: "user", content: fields.pending_user_message, attachments: fields.pending_attachments };
   const entries = entriesOf({ ...prompt, timestamp }, segment, {});
   const last = saved.findLast(({ message }) => message.role === "user");

@@ -1,7 +1,7 @@
 /** One state folder in hermes-webui's layout. What is parsed is kept until its file changes. */
 import { join, sep } from "node:path";
 import { AppError, systemCodeOf } from "@/lib/model/errors";
-import { asFields, asList, asNumber, asText, type Fields } from "../../fields";
+import { asFields, asFlag, asList, asSeconds, asText, type Fields } from "../../fields";
 import { statOf } from "../../file-changes";
 import { namesIn } from "../../folders";
 import { readJsonFile } from "../../json-file";
@@ -34,8 +34,8 @@ function rowsOf(value: unknown): Fields[] {
 function toIndex(value: unknown): Map<unknown, IndexEntry> {
   const entries = rowsOf(value).map((row) => {
     const tags = tagsOf(row);
-    const isPlain = tags.length === 0 && !row.is_cli_session && !row.read_only && !row.is_read_only;
-    const activeAt = asNumber(row.last_message_at) ?? asNumber(row.updated_at);
+    const isPlain = tags.length === 0 && ![row.is_cli_session, row.read_only, row.is_read_only].some(asFlag);
+    const activeAt = asSeconds(row.last_message_at) ?? asSeconds(row.updated_at);
     return [row.session_id, { activeAt, bornInWeb: isPlain || tags.some(isWebOrigin) }] as const;
   });
   return new Map(entries);

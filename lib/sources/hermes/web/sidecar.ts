@@ -1,7 +1,7 @@
 /** A sidecar is hermes-webui's file for one session: metadata first, then the transcript. */
 import { closeSync, openSync, readSync, type Stats } from "node:fs";
 import { AppError } from "@/lib/model/errors";
-import { asFields, asNumber, asText, type Fields } from "../../fields";
+import { asFields, asFlag, asNumber, asSeconds, asText, type Fields } from "../../fields";
 import { decodeText, readJsonFile, tryParseJson } from "../../json-file";
 import { toOrigin } from "../origins";
 import { runOf } from "../transcript/own-fields";
@@ -36,24 +36,24 @@ export function headOf(fields: Fields) {
     profile: asText(fields.profile),
     projectId: asText(fields.project_id),
     parentId: asText(fields.parent_session_id),
-    createdAt: asNumber(fields.created_at),
-    updatedAt: asNumber(fields.updated_at),
-    pinned: Boolean(fields.pinned),
-    archived: Boolean(fields.archived),
+    createdAt: asSeconds(fields.created_at),
+    updatedAt: asSeconds(fields.updated_at),
+    pinned: asFlag(fields.pinned),
+    archived: asFlag(fields.archived),
     inputTokens: asNumber(fields.input_tokens),
     outputTokens: asNumber(fields.output_tokens),
     costUsd: asNumber(fields.estimated_cost),
     messageCount: Array.isArray(fields.messages) ? fields.messages.length : asNumber(fields.message_count),
     tags: tagsOf(fields),
-    isCli: Boolean(fields.is_cli_session),
-    readOnly: Boolean(fields.read_only || fields.is_read_only),
+    isCli: asFlag(fields.is_cli_session),
+    readOnly: asFlag(fields.read_only) || asFlag(fields.is_read_only),
     /** Left behind when compression moved the session to a new id. */
-    isSnapshot: Boolean(fields.pre_compression_snapshot),
+    isSnapshot: asFlag(fields.pre_compression_snapshot),
     wasCleared: Boolean(fields.clear_generation),
     streamId: asText(fields.active_stream_id),
     pendingText,
     run: runOf(fields),
-    pendingSince: asNumber(fields.pending_started_at),
+    pendingSince: asSeconds(fields.pending_started_at),
   };
 }
 
