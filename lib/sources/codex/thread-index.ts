@@ -1,13 +1,13 @@
 /** Names and flags, which Codex keeps outside the rollouts: in `state_<n>.sqlite` and `session_index.jsonl`. */
 import { dirname, join } from "node:path";
-import Database from "better-sqlite3";
 import { headline } from "@/lib/model/text";
 import { isInside } from "../containment";
 import { asText, type Fields } from "../fields";
-import { statOf, versionOf } from "../file-changes";
+import { statOf } from "../file-changes";
 import { namesIn } from "../folders";
 import { linesOf } from "../jsonl/lines";
 import type { Problems } from "../problems";
+import { databaseVersionOf, StoreDatabase } from "../store-database";
 
 const BUSY_TIMEOUT_MS = 250;
 const TITLE_CHARS = 120;
@@ -26,7 +26,7 @@ export interface ThreadMarks {
 export const titleFrom = (value: unknown) => asText(headline(asText(value) ?? "", TITLE_CHARS));
 
 function readThreads(path: string): Map<unknown, ThreadMarks> {
-  const sqlite = new Database(path, { readonly: true, fileMustExist: true, timeout: BUSY_TIMEOUT_MS });
+  const { sqlite } = new StoreDatabase(path, BUSY_TIMEOUT_MS);
   try {
     const present = sqlite.prepare("SELECT name FROM pragma_table_info('threads')").pluck().all();
     if (!present.includes("id")) return new Map();
@@ -60,7 +60,7 @@ class Marks {
 
   refresh(path: string): void {
     try {
-      const version = `${path}:${versionOf(path)}:${versionOf(`${path}-wal`)}`;
+      const version = `${path}:${databaseVersionOf(path)}`;
       if (version === this.version) return;
       this.byThread = isInside(dirname(path), path) && statOf(path)?.isFile() ? this.read(path) : new Map();
       this.version = version;

@@ -1,22 +1,19 @@
-/**
- * The read-only connection to one profile's `state.db`. The file is only ever touched through SQLite and `stat`:
- * closing any other descriptor of it would drop this process's locks.
- */
+/** One profile's `state.db`, followed as it is written to, replaced or damaged. */
 import { statSync } from "node:fs";
 import { join } from "node:path";
-import Database from "better-sqlite3";
-import { type AppError, isAppError, messageOf, systemCodeOf } from "@/lib/model/errors";
+import type Database from "better-sqlite3";
+import { type AppError, isAppError, systemCodeOf } from "@/lib/model/errors";
 import type { Problems } from "../../problems";
+import { reasonFor, StoreDatabase } from "../../store-database";
 import { type MessageRow, prepareQueries, type Queries, type RowMark, type SessionRow } from "./queries";
 import { Tallies, type Tally } from "./tallies";
 
 const BUSY_TIMEOUT_MS = 1_000;
 const PAUSE_MS = { first: 500, longest: 5 * 60_000 };
-const CACHE_KB = 4_000;
 
 interface Connection {
   sqlite: Database.Database;
-  versions: Database.Statement<[], { data: number; schema: number }>;
+  file: StoreDatabase;
   /** As they were when `queries` and `tallies` were last brought up to date. */
   seen: { data: number; schema: number };
   /** The data version at which `tallies` was last checked for removed rows. */
@@ -29,15 +26,6 @@ export interface Outage {
   error: AppError;
   /** A lock or a hiccup, as opposed to damage: what was known of its sessions still holds. */
   passing: boolean;
-}
-
-function reasonFor(error: unknown): string {
-  const code = systemCodeOf(error) ?? "";
-  if (/^SQLITE_(CORRUPT|NOTADB)/.test(code)) return `The database is damaged (${messageOf(error)}).`;
-  if (/^SQLITE_(CANTOPEN|READONLY)/.test(code)) {
-    return `SQLite needs to read it and to keep its -wal and -shm files in the same folder (${messageOf(error)}).`;
-  }
-  return `SQLite answered: ${messageOf(error)}.`;
 }
 
 export class AgentDatabase {
@@ -67,7 +55,7 @@ export class AgentDatabase {
     try {
       const stats = statSync(this.path, { throwIfNoEntry: false });
       const identity = stats && `${stats.dev}:${stats.ino}`;
-      if (identity !== this.identity) this.reset(identity);
+      if (identity !== this.identity || this.connection?.file.isOutdated) this.reset(identity);
       if (!identity || (this.outage && performance.now() < this.retryAtMs)) return;
       this.connection ??= this.connect();
       this.catchUp(this.connection, audit);
@@ -83,7 +71,7 @@ export class AgentDatabase {
   hasChanged(): boolean {
     this.refresh();
     const before = this.polled;
-    this.polled = `${this.identity}:${this.connection?.seen.data}`;
+    this.polled = `${this.identity}:${this.connection?.file.frozenAt}:${this.connection?.seen.data}`;
     return before !== this.polled;
   }
 
@@ -149,15 +137,12 @@ export class AgentDatabase {
   }
 
   private connect(): Connection {
-    const sqlite = new Database(this.path, { readonly: true, fileMustExist: true, timeout: BUSY_TIMEOUT_MS });
+    const file = new StoreDatabase(this.path, BUSY_TIMEOUT_MS);
+    const { sqlite } = file;
     try {
-      sqlite.pragma(`cache_size = -${CACHE_KB}`);
-      const versions: Connection["versions"] = sqlite.prepare(
-        "SELECT data_version AS data, schema_version AS schema FROM pragma_data_version, pragma_schema_version",
-      );
-      const schema = versions.get()?.schema ?? 0;
+      const { schema } = file.versions();
       const queries = prepareQueries(sqlite);
-      return { sqlite, versions, seen: { data: -1, schema }, queries, tallies: new Tallies(queries) };
+      return { sqlite, file, seen: { data: -1, schema }, queries, tallies: new Tallies(queries) };
     } catch (error) {
       sqlite.close();
       throw error;
@@ -165,7 +150,7 @@ export class AgentDatabase {
   }
 
   private catchUp(connection: Connection, audit: boolean): void {
-    const current = connection.versions.get() ?? connection.seen;
+    const current = connection.file.versions();
     if (current.schema !== connection.seen.schema) {
       connection.queries = prepareQueries(connection.sqlite);
       connection.tallies = new Tallies(connection.queries);

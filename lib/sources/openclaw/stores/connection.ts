@@ -1,19 +1,15 @@
-/**
- * The read-only connection to one agent's database. The file is only ever touched through SQLite and `stat`:
- * closing any other descriptor of it would drop this process's locks.
- */
-import Database from "better-sqlite3";
-import { AppError, messageOf, systemCodeOf } from "@/lib/model/errors";
+/** One agent's database, followed as it is written to, replaced or damaged. */
+import { AppError } from "@/lib/model/errors";
 import { statOf } from "../../file-changes";
 import type { Problems } from "../../problems";
+import { reasonFor, StoreDatabase } from "../../store-database";
 import { prepareQueries, type Queries } from "./queries";
 
 const BUSY_TIMEOUT_MS = 1_000;
 const PAUSE_MS = { first: 500, longest: 60_000 };
 
 interface Opened {
-  sqlite: Database.Database;
-  versions: Database.Statement<[], { data: number; schema: number }>;
+  file: StoreDatabase;
   schema?: number;
   queries?: Queries;
 }
@@ -47,11 +43,11 @@ export class Connection {
   version(): string {
     try {
       const inode = statOf(this.path)?.ino;
-      if (inode !== this.inode) this.reset(inode);
+      if (inode !== this.inode || this.opened?.file.isOutdated) this.reset(inode);
       if (inode === undefined || performance.now() < this.retryAtMs) return "";
       this.opened ??= this.open();
-      const { data, schema } = this.opened.versions.get() ?? {};
-      if (schema !== this.opened.schema) this.opened.queries = prepareQueries(this.opened.sqlite);
+      const { data, schema } = this.opened.file.versions();
+      if (schema !== this.opened.schema) this.opened.queries = prepareQueries(this.opened.file.sqlite);
       this.opened.schema = schema;
       return `${this.openings}:${data}`;
     } catch (error) {
@@ -72,30 +68,17 @@ export class Connection {
     this.close();
     this.pauseMs = Math.min(PAUSE_MS.longest, this.pauseMs * 2 || PAUSE_MS.first);
     this.retryAtMs = performance.now() + this.pauseMs;
-    const needsFolder = /^SQLITE_(CANTOPEN|READONLY)/.test(systemCodeOf(cause) ?? "");
-    const advice = needsFolder
-      ? " It keeps -wal and -shm files beside the database, so the folder must be writable."
-      : "";
-    this.outage = this.problems.note(this.path, `SQLite answered: ${messageOf(cause)}.${advice}`);
+    this.outage = this.problems.note(this.path, reasonFor(cause));
   }
 
   close(): void {
-    this.opened?.sqlite.close();
+    this.opened?.file.sqlite.close();
     this.opened = undefined;
   }
 
   private open(): Opened {
-    const sqlite = new Database(this.path, { readonly: true, fileMustExist: true, timeout: BUSY_TIMEOUT_MS });
-    try {
-      sqlite.pragma("cache_size = -4000");
-      this.openings++;
-      const both =
-        "SELECT data_version AS data, schema_version AS schema FROM pragma_data_version, pragma_schema_version";
-      return { sqlite, versions: sqlite.prepare(both) };
-    } catch (error) {
-      sqlite.close();
-      throw error;
-    }
+    this.openings++;
+    return { file: new StoreDatabase(this.path, BUSY_TIMEOUT_MS) };
   }
 
   private reset(inode: number | undefined): void {
