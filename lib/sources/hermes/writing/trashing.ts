@@ -20,7 +20,7 @@ function moveAside(files: FileChanges, from: string, backup: string): void {
 export function unlist(home: HermesHome, files: FileChanges, ids: string[]): void {
   for (const folder of home.web.live.filter(({ sessionsPath }) => existsSync(sessionsPath))) {
     setTombstones(files, folder, ids.filter(isSidecarId), true);
-    for (const id of ids) if (folder.index()?.has(id) !== false) editIndexRow(files, folder, id, () => undefined);
+    for (const id of ids) editIndexRow(files, folder, id, () => undefined);
   }
 }
 
