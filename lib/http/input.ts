@@ -10,3 +10,8 @@ export async function bodyOf(context: Context): Promise<unknown> {
     throw new AppError("bad_request", "The body is not valid JSON.");
   }
 }
+
+/** The query string. A parameter without a value is left out, as hermes-webui leaves it. */
+export function queryOf(context: Context): Record<string, string> {
+  return Object.fromEntries(Object.entries(context.req.query()).filter(([, value]) => value !== ""));
+}

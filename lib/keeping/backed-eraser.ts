@@ -1,9 +1,8 @@
 /** An erase reaches all that is shown as one family, also where only the kept copies still know of the link. */
 import type { Source } from "@/lib/sources/source";
-import type { ErasePlan, SessionEraser } from "@/lib/sources/writer";
+import { doomedIds, type ErasePlan, type SessionEraser } from "@/lib/sources/writer";
 import type { Copies } from "./copies";
 
-const doomedIds = (plan: ErasePlan) => [...plan.segmentIds, ...plan.subagentIds];
 const sum = (counts: number[]) => counts.reduce((total, count) => total + count, 0);
 
 /** Its context is the source's own plans: the session's, and one for each subagent that has lost its link. */

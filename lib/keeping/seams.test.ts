@@ -50,6 +50,23 @@ test.each([
   expect(await (await app.restart()).open("a")).toMatchObject({ messages: chat("a") });
 });
 
+test("a full disk stops the copying with a warning, and the copy is made once there is room", async () => {
+  const { hermes, start } = scratchHome();
+  hermes.agentSession("a", "cli", chat("word ".repeat(400), 100));
+  const app = await start();
+  await app.services.run("pin", { session_id: "a" });
+  const limitPages = (count: number) => app.engine.library.$client.pragma(`max_page_count = ${count}`);
+  limitPages(1);
+  await app.rescan();
+  expect(app.services.status().warnings).toEqual([expect.stringContaining("The disk is full")]);
+
+  limitPages(1_000_000);
+  await app.rescan();
+  hermes.prune("a");
+  await app.rescan();
+  expect([app.services.status().warnings, (await app.texts("a")).length]).toEqual([[], 100]);
+});
+
 describe("erase", () => {
   function family(hermes) {
     hermes.agentSession("a", "cli", chat("xyloquartz"));

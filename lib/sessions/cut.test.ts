@@ -71,6 +71,17 @@ test("of equal messages with no times, only those after the cut go", async () =>
   expect(await shown(app)).toBe("go");
 });
 
+test("a message with no time shows after a cut, even one that reads like what was cut", async () => {
+  const { hermes, start } = scratchHome();
+  const messages = [{ role: "user", content: "hi" }];
+  hermes.webSession("a", messages);
+  const app = await start();
+  await app.services.run("clear", { session_id: "a" });
+  hermes.write("a.json", { ...hermes.sidecar("a"), messages });
+  await app.rescan();
+  expect(await app.texts("a")).toEqual(["hi"]);
+});
+
 test("a cut leaves the markers that keep hermes-webui from undoing it, and no backup", async () => {
   const { hermes } = await cutTo(2, (home) => {
     home.webSession("a", FOUR, { unknown: { kept: true }, context_messages: FOUR });

@@ -26,4 +26,13 @@ describe("erasing a piece", () => {
     const restored = await app.services.run("restore", { trash_id: first.trash_id });
     expect(await app.texts(restored.session_id)).toEqual(["u1", "a1", "u3", "a3"]);
   });
+
+  test("takes its first prompt out of the names of the session's other pieces", async () => {
+    const { hermes, start } = scratchHome();
+    hermes.agentSession("a", "cli", turns(["xyloquartz", "a1", "u2", "a2"]));
+    const app = await start();
+    await app.services.run("truncate", { session_id: "a", keep_count: 2 });
+    await app.services.run("erase", await app.services.run("clear", { session_id: "a" }));
+    expect(filesContaining(app.dataDir, "yloquartz")).toEqual([]);
+  });
 });

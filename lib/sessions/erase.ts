@@ -6,18 +6,17 @@
 import { rmSync } from "node:fs";
 import { eq, inArray, isNotNull } from "drizzle-orm";
 import { cuts, marks, tombstones, trash } from "@/db/library/schema";
+import { rowById } from "@/lib/catalog/session-rows";
 import type { Engine } from "@/lib/engine/engine";
 import { change, recover } from "@/lib/library/journal";
 import { AppError } from "@/lib/model/errors";
 import { now } from "@/lib/model/time";
 import type { EraseSummary } from "@/lib/model/trash";
 import { idsOf } from "@/lib/sources/mounts";
-import type { ErasePlan } from "@/lib/sources/writer";
+import { doomedIds } from "@/lib/sources/writer";
 import { type Erasure, piecesOf, planErase } from "./erase-plan";
 import { filesOfPiece, readPieceIfSound, stashOf } from "./pieces";
 import type { TrashRequest } from "./trash-entries";
-
-const doomedIds = (plan: ErasePlan) => [...plan.segmentIds, ...plan.subagentIds];
 
 function eraseInSource({ mounts }: Engine, { plan }: Erasure, noteLoss?: () => void): void {
   if (plan.source === null) return;
@@ -63,11 +62,23 @@ function dropPiece(engine: Engine, { entry }: Erasure): string[] {
   return [entry.sessionId];
 }
 
+/** The session's other entries are named as it was, which may have been after a prompt that is now erased. */
+function retitleEntries({ library, catalog }: Engine, id: string): void {
+  const row = rowById(catalog, id);
+  const ids = row ? idsOf(row.facts) : [id];
+  library
+    .update(trash)
+    .set({ title: row?.title ?? "Untitled" })
+    .where(inArray(trash.sessionId, ids))
+    .run();
+}
+
 function finish(engine: Engine, erasure: Erasure): void {
   const { library, indexer } = engine;
   const own = eq(trash.id, erasure.entry.id);
   const ids = erasure.entry.kind === "session" ? dropSession(engine, erasure) : dropPiece(engine, erasure);
   for (const id of ids) indexer.sync(id);
+  if (erasure.entry.kind === "piece") retitleEntries(engine, erasure.entry.sessionId);
   indexer.scrub();
 
   library.update(trash).set({ title: "" }).where(own).run();

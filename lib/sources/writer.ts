@@ -111,3 +111,7 @@ export interface SessionEraser {
    */
   erase(plan: ErasePlan, noteLoss?: () => void): void;
 }
+
+export function doomedIds(plan: ErasePlan): string[] {
+  return [...plan.segmentIds, ...plan.subagentIds];
+}

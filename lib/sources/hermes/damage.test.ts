@@ -145,3 +145,18 @@ test.each([
   expect([hermes.index(), hermes.tombstones()]).toMatchObject([[{ message_count: 2 }], ["cli", "gone"]]);
   expect(await post(app, "erase", "cli")).toBe(200);
 });
+
+test("a sidecar that is cut off among its messages is not taken for a shorter session", async () => {
+  const { hermes, start } = scratchHome();
+  hermes.webSession("a", chat("a")).agentSession("a", "webui");
+  const whole = readFileSync(hermes.path("a.json"), "utf8");
+  hermes.write("a.json", whole.slice(0, -80));
+  const app = await start();
+  await app.rescan();
+  expect((await app.open("a")).label).toBe("Damaged sidecar");
+  expect((await app.get("/api/sessions/select", { rule: "empty" })).body.count).toBe(0);
+
+  hermes.write("a.json", whole);
+  await app.rescan();
+  expect(await app.open("a")).toMatchObject({ label: null, message_count: 4 });
+});

@@ -15,6 +15,8 @@ function rowsOf({ database, segments }: StoredSession): SessionRow[] {
   return segments.flatMap(({ id, mark }) => (mark && database?.session(id)) || []);
 }
 
+const damageOf = ({ segments }: StoredSession) => segments.find(({ sidecar }) => sidecar?.damage)?.sidecar?.damage;
+
 function isSubagent({ segments }: StoredSession, rows: SessionRow[]): boolean {
   return rows.some(isDelegate) || segments.some(({ sidecar }) => sidecar?.head?.tags.includes(SUBAGENT));
 }
@@ -113,7 +115,7 @@ export function factsOf(home: HermesHome, session: StoredSession): SessionFacts 
   const rows = rowsOf(session);
   const row = rows.at(-1);
   const head = sidecar?.head;
-  if (sidecar?.damage && !row) throw sidecar.damage;
+  if (sidecar?.damage && !head && !row) throw sidecar.damage;
 
   const delegated = isSubagent(session, rows);
   const origin = delegated ? SUBAGENT : originOf(row, head);
@@ -148,12 +150,12 @@ export function factsOf(home: HermesHome, session: StoredSession): SessionFacts 
     parts: partsOf(session),
     deleted: session.deleted && !delegated,
     pending: head?.pendingText ? { text: head.pendingText, streamId: head.streamId } : undefined,
-    incomplete: (session.outage ?? sidecar?.damage)?.message,
+    incomplete: (session.outage ?? damageOf(session))?.message,
   };
 }
 
-function labelFor({ prefix, sidecar }: StoredSession, row: SessionRow | undefined): string | undefined {
-  if (prefix) return "Same id in another profile";
-  if (sidecar?.damage) return "Damaged sidecar";
+function labelFor(session: StoredSession, row: SessionRow | undefined): string | undefined {
+  if (session.prefix) return "Same id in another profile";
+  if (damageOf(session)) return "Damaged sidecar";
   return asFlag(row?.hidden) ? "Hidden in Hermes" : undefined;
 }

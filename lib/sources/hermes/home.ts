@@ -121,6 +121,7 @@ export class HermesHome {
     for (const segment of segments) {
       const tally = segment.mark && database?.tally(segment.id);
       text += `\n${segment.id} ${segment.mark?.stamp} ${tally?.count} ${tally?.lastId} ${segment.sidecar?.stamp}`;
+      if (segment.mark && segment.sidecar?.damage) text += " damaged";
     }
     return hash("sha1", text, "base64url").slice(0, 16);
   }

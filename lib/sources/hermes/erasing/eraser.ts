@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { z } from "zod";
 import { AppError } from "@/lib/model/errors";
 import { checkRemovable } from "../../folders";
-import type { CutRecord, ErasePlan, SessionEraser } from "../../writer";
+import { type CutRecord, doomedIds, type ErasePlan, type SessionEraser } from "../../writer";
 import type { AgentDatabase } from "../agent/database";
 import { factsOf } from "../facts";
 import { holderOf } from "../holders";
@@ -114,7 +114,7 @@ function erase(home: HermesHome, plan: ErasePlan, noteLoss?: () => void): void {
 
   // Listed again, because an erase may be finished long after it was planned.
   const homes = context.map(({ profileHome }) => profileHome);
-  const current = filesOf(home, homes, [...plan.segmentIds, ...plan.subagentIds]);
+  const current = filesOf(home, homes, doomedIds(plan));
   noteLoss?.();
   for (const path of new Set([...plan.files, ...current])) rmSync(path, { recursive: true, force: true });
 }

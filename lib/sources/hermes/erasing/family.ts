@@ -19,7 +19,7 @@ export function subagentsBelow(home: HermesHome, root: StoredSession): StoredSes
         ...unindexed.flatMap(([parentId, childId]) => (parentId === id && childId) || []),
       ];
       for (const child of candidates.flatMap((candidate) => home.find(candidate) ?? [])) {
-        if (family.has(child.tip.id) || (child.sidecar?.damage && !child.database)) continue;
+        if (family.has(child.tip.id) || !(child.sidecar?.head || child.database)) continue;
         const { kind, parent } = factsOf(home, child);
         if (kind === "subagent" && parent?.id === id) family.set(child.tip.id, child);
       }

@@ -86,6 +86,7 @@ interface Watermark {
 function loadSidecars({ segments, database }: StoredSession, cut: ReadonlySet<string> | undefined) {
   let entries: Entry[] = [];
   let watermark: Watermark | undefined;
+  const afterCut = new Set<Entry>();
   for (const [segment, { id, sidecar }] of segments.entries()) {
     let fields: Fields;
     try {
@@ -100,14 +101,17 @@ function loadSidecars({ segments, database }: StoredSession, cut: ReadonlySet<st
       storedEntries(value, segment, [{ sidecarId: id, index }]),
     );
     const mark = asNumber(fields.truncation_watermark);
-    if (mark !== undefined && !cut?.has(watermarkKey(fields.intentional_shrink_generation))) {
+    if (cut?.has(watermarkKey(fields.intentional_shrink_generation))) {
+      // With no time, a new message can have the key of one that was cut. This file has lost those, so it is new.
+      for (const entry of own) if (entry.message.timestamp === undefined) afterCut.add(entry);
+    } else if (mark !== undefined) {
       watermark = { segment, mark, boundary: asNumber(fields.truncation_boundary) ?? mark };
       // hermes-webui's clear cuts the link to the snapshots.
       if (fields.clear_generation && !fields.parent_session_id) entries = [];
     }
     entries = entries.concat(own, pendingEntries(fields, segment, own));
   }
-  return { saved: withoutCopies(entries), watermark };
+  return { saved: withoutCopies(entries), watermark, afterCut };
 }
 
 function loadRows({ segments, database }: StoredSession, ids?: (readonly number[])[]) {
@@ -157,11 +161,11 @@ export interface LoadOptions {
 }
 
 export function loadTranscript(session: StoredSession, { cut, keyed, rowIds }: LoadOptions): Transcript {
-  const { saved, watermark } = loadSidecars(session, cut);
+  const { saved, watermark, afterCut } = loadSidecars(session, cut);
   const { rows, lastActiveId } = loadRows(session, rowIds);
   if (keyed || cut?.size) for (const store of [saved, rows]) assignKeys(store);
 
-  const isCut = (entry: Entry) => entry.keys.some((key) => cut?.has(key));
+  const isCut = (entry: Entry) => !afterCut.has(entry) && entry.keys.some((key) => cut?.has(key));
   const cutAway = [...saved, ...rows].filter(isCut);
   const kept = saved.filter((entry) => !isCut(entry));
   const merged = merge(

@@ -15,8 +15,8 @@ export interface Sidecar {
   folder: WebFolder;
   stamp: string;
   modifiedAt: number;
-  /** Exactly one of these is set. */
   head?: Head;
+  /** Why there is no head. Damage further down is only found by `load`. */
   damage?: AppError;
 }
 
@@ -134,11 +134,14 @@ export class WebFolder {
   }
 
   /** The whole of a sidecar. It is never kept. */
-  load({ path }: Sidecar): Fields {
+  load(sidecar: Sidecar): Fields {
     try {
-      return toSidecarFields(readJsonFile(path));
+      const fields = toSidecarFields(readJsonFile(sidecar.path));
+      if (sidecar.head) sidecar.damage = undefined;
+      return fields;
     } catch (error) {
-      throw this.problems.note(path, error);
+      sidecar.damage = this.problems.note(sidecar.path, error);
+      throw sidecar.damage;
     }
   }
 }
