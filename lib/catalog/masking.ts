@@ -1,6 +1,6 @@
 /** A session's secrets are masked in its own transcript, and in those of its subagents. */
-import type { Mask } from "@/lib/library/mask";
-import { maskOf, type Owner, sessionOwner, type Vault } from "@/lib/library/vault";
+import { Mask } from "@/lib/library/mask";
+import { type Owner, sessionOwner, type Vault } from "@/lib/library/vault";
 import { idsOf } from "@/lib/sources/mounts";
 import type { SessionFacts } from "@/lib/sources/source";
 import type { Catalog } from "./database";
@@ -10,9 +10,11 @@ interface Masking {
   mask: Mask;
   /** Changes when the mask does. Empty if there is nothing to mask. */
   stamp: string;
+  /** Some secrets are under another key, so the mask misses them. */
+  isLocked: boolean;
 }
 
-const NO_MASKING: Masking = { mask: maskOf([]), stamp: "" };
+const NO_MASKING: Masking = { mask: new Mask([]), stamp: "", isLocked: false };
 
 function ownerFor(catalog: Catalog, facts: SessionFacts): Owner {
   const parent = facts.kind === "subagent" && facts.parent?.id ? rowById(catalog, facts.parent.id) : undefined;
@@ -23,7 +25,14 @@ function ownerFor(catalog: Catalog, facts: SessionFacts): Owner {
 export function maskingOf(catalog: Catalog, vault: Vault, facts: SessionFacts | undefined): Masking {
   if (!facts || !vault.hasSessionSecrets) return NO_MASKING;
   const owner = ownerFor(catalog, facts);
-  return { mask: maskOf(vault.readable(owner)), stamp: vault.stamp(owner) };
+  return { mask: vault.mask(owner), stamp: vault.stamp(owner), isLocked: vault.isLocked(owner) };
+}
+
+/** For text that is to be shown or copied. Throws while the key is wrong, rather than let a value through. */
+export function requireMask(catalog: Catalog, vault: Vault, facts: SessionFacts | undefined): Mask {
+  const { mask, isLocked } = maskingOf(catalog, vault, facts);
+  if (isLocked) throw vault.wrongKey();
+  return mask;
 }
 
 /** The facts that a person or a model wrote. */

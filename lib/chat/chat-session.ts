@@ -4,7 +4,7 @@ import { change, type Draft } from "@/lib/library/journal";
 import { toFailure } from "@/lib/model/errors";
 import type { Message } from "@/lib/model/message";
 import type { Permit } from "@/lib/policy/guard";
-import { overlaidOf, writerOf } from "@/lib/sessions/context";
+import { overlaidOf, transcriptOf, writerOf } from "@/lib/sessions/context";
 import type { ChatTarget, PendingTurn, TurnWriter } from "@/lib/sources/turn-writer";
 
 export class ChatSession {
@@ -22,6 +22,12 @@ export class ChatSession {
     return this.ids.at(-1) ?? this.permit.facts.id;
   }
 
+  /** What the person sees, which takes in messages that only a kept copy still has. */
+  shown(): Message[] {
+    return this.target().mask(transcriptOf(this.engine, this.permit));
+  }
+
+  /** What the source has, up to a turn's prompt. */
   history(turn?: PendingTurn): Message[] {
     const target = this.target();
     return target.mask(this.turns().history(target, turn));

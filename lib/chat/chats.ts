@@ -11,11 +11,13 @@ import { idsOf } from "@/lib/sources/mounts";
 import { ChatSession } from "./chat-session";
 import { announceChat, Job } from "./job";
 import { connectionTo } from "./providers/connection";
+import { ContextSizes } from "./providers/context-size";
 import { providerNamed } from "./providers/settings";
 import { queueOf, recordOf } from "./records";
+import { settleTurns, strandedTurns } from "./settling";
 import { TurnStream } from "./stream";
 import { Turn } from "./turn";
-import { followChains, forgetSessions, reviewSecrets, settleTurns } from "./upkeep";
+import { followChains, forgetMessages, forgetSessions, reviewSecrets } from "./upkeep";
 
 const KEPT_STREAMS = 32;
 const LONGEST_QUEUE = 100;
@@ -23,8 +25,7 @@ const LONGEST_QUEUE = 100;
 const newStreamId = () => randomBytes(16).toString("hex");
 
 export class Chats {
-  /** Context limits that overflow errors have named, in tokens. */
-  private readonly learntLimits = new Map<string, number>();
+  readonly contextSizes = new ContextSizes();
   private readonly jobs = new Map<Job, Turn | undefined>();
   /** Oldest first. */
   private readonly streams = new Map<string, TurnStream>();
@@ -41,10 +42,14 @@ export class Chats {
   /** Comes before an erase that was cut short is finished. */
   listen(): void {
     const { engine } = this;
-    engine.events.on("sessions", (changed) => this.logged(() => followChains(engine, changed)));
+    engine.events.on("sessions", (changed) => this.logged(() => this.follow(changed)));
     engine.events.on("erased", (ids) => {
       forgetSessions(engine, ids);
       for (const stream of this.streams.values()) if (ids.includes(stream.sessionId)) this.streams.delete(stream.id);
+    });
+    engine.events.on("erased-piece", (ids, messages) => {
+      forgetMessages(engine, ids, messages);
+      this.forgetReplays(ids);
     });
     engine.events.on("close", () => {
       this.isClosed = true;
@@ -54,7 +59,7 @@ export class Chats {
 
   jobIn(id: string): Job | undefined {
     if (this.jobs.size === 0) return undefined;
-    const ids = idsOf(this.engine.mounts.locate(id)?.facts ?? { id });
+    const ids = this.idsOf(id);
     return [...this.jobs.keys()].find((job) => job.session.ids.some((each) => ids.includes(each)));
   }
 
@@ -63,10 +68,17 @@ export class Chats {
     return queued?.repeats === null ? this.openStream(id, queued.sessionId) : this.streams.get(id);
   }
 
+  /** For when text has been erased or masked that a finished stream would still replay. */
+  forgetReplays(ids: string[]): void {
+    for (const { id, sessionId, isClosed } of this.streams.values()) {
+      if (isClosed && ids.includes(sessionId)) this.streams.delete(id);
+    }
+  }
+
   /** Throws whatever would keep a turn from starting. Changes nothing in the session. */
   prepare(id: string, streamId = newStreamId()): Job {
     const { engine } = this;
-    for (const settled of settleTurns(engine)) engine.indexer.refresh(settled);
+    this.settle();
     if (this.jobIn(id)) throw new AppError("conflict", "A reply is being written in this session.");
     const session = new ChatSession(engine, permit(engine, "chat", id));
     const provider = providerNamed(engine, recordOf(engine, session.ids).provider);
@@ -84,7 +96,7 @@ export class Chats {
 
   /** The prompt is on disk when this returns. */
   send(job: Job, prompt: Message) {
-    const turn = new Turn(job, prompt, this.learntLimits);
+    const turn = new Turn(job, prompt);
     const title = job.session.publish();
     void this.hold(job, turn, () => turn.run());
     return { title, pending_started_at: turn.startedAt };
@@ -101,7 +113,8 @@ export class Chats {
       this.jobs.delete(job);
       if (this.isClosed) return;
       announceChat(this.engine, job.session.id);
-      if (next) this.logged(() => this.resume(next));
+      const followsRecovery = job.followsRecovery || (next !== undefined && !job.session.ids.includes(next));
+      if (next) this.logged(() => this.resume(next, { followsRecovery }));
     };
     const outcome = work();
     job.finished = outcome.then(release, () => release());
@@ -119,9 +132,12 @@ export class Chats {
   }
 
   /** Starts the first follow-up, if the session is free. One that cannot start stays first. */
-  resume(id: string): void {
-    const [next] = queueOf(this.engine, idsOf(this.engine.mounts.locate(id)?.facts ?? { id }));
-    if (next && !this.jobIn(id)) this.send(this.prepare(id, next.streamId), next.prompt);
+  resume(id: string, { followsRecovery = false } = {}): void {
+    const [next] = queueOf(this.engine, this.idsOf(id));
+    if (!next || this.jobIn(id)) return;
+    const job = this.prepare(id, next.streamId);
+    job.followsRecovery = followsRecovery;
+    this.send(job, next.prompt);
   }
 
   /** Stops a turn, or takes a follow-up out of its queue. False if the stream is neither. */
@@ -137,6 +153,23 @@ export class Chats {
     change(this.engine.library, ({ effects }) => effects.push({ type: "turn-ended", streamId }));
     announceChat(this.engine, queued.sessionId);
     return true;
+  }
+
+  /** What the library has of a session moves to each new id of it, and a job must move along. */
+  private follow(changed: string[]): void {
+    for (const job of this.jobs.keys()) job.catchUp();
+    followChains(this.engine, changed);
+    if (!strandedTurns(this.engine).some((turn) => changed.includes(turn.sessionId))) return;
+    // Not at once, because the news can come in the middle of another change.
+    queueMicrotask(() => this.isClosed || this.logged(() => this.settle()));
+  }
+
+  private settle(): void {
+    for (const settled of settleTurns(this.engine)) this.engine.indexer.refresh(settled);
+  }
+
+  private idsOf(id: string): string[] {
+    return idsOf(this.engine.mounts.locate(id)?.facts ?? { id });
   }
 
   private turnRecord(streamId: string) {

@@ -16,7 +16,7 @@ import { compactOnRequest, startTurn } from "./sending";
 import { chatState, chooseModel, setSecrets } from "./session-settings";
 import { reviewSecrets } from "./upkeep";
 
-/** A session's chat settings are open to whoever could claim it, and need not wait for a turn. */
+/** A session's chat settings are open to whoever could claim it, whoever is working on it. */
 const settingsPermit = (engine: Engine, id: string) => permit(engine, "claim", id);
 
 function afterKeyChange(engine: Engine, settings: ChatSettings): ChatSettings {

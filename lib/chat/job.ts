@@ -1,10 +1,11 @@
 /** The work that holds a session's lock: a turn, or a compaction on request. */
 import { setTimeout as sleep } from "node:timers/promises";
+import { rowById } from "@/lib/catalog/session-rows";
 import type { Engine } from "@/lib/engine/engine";
 import type { Approval, TurnEvent } from "@/lib/model/chat";
 import { AppError } from "@/lib/model/errors";
 import type { ChatSession } from "./chat-session";
-import { type Connection, listModels } from "./providers/connection";
+import { type Connection, modelNames } from "./providers/connection";
 import type { RunControl } from "./providers/exchange";
 import { failureOf } from "./providers/failures";
 import { recordOf } from "./records";
@@ -22,6 +23,8 @@ export function announceChat(engine: Engine, id: string): void {
 export class Job {
   isCompacting = false;
   isStopped = false;
+  /** It runs a follow-up that a recovery has moved here, with nobody having acted since. */
+  followsRecovery = false;
   /** Oldest first, which is the order that the agent takes answers in. */
   readonly approvals: Approval[] = [];
   control?: RunControl;
@@ -41,6 +44,10 @@ export class Job {
     return this.controller.signal;
   }
 
+  get isAgent(): boolean {
+    return this.connection.provider.kind === "hermes";
+  }
+
   lock(): void {
     for (const id of this.session.ids) this.engine.runningTurns.add(id);
   }
@@ -54,6 +61,12 @@ export class Job {
     this.stream.send({ event: "compressed", data: { old_session_id: this.session.id, new_session_id: id } });
     if (!this.session.ids.includes(id)) this.session.ids.push(id);
     this.lock();
+  }
+
+  /** The agent can compress the session into a new id at any time. */
+  catchUp(): void {
+    const newest = rowById(this.engine.catalog, this.session.id)?.id;
+    if (newest && !this.session.ids.includes(newest)) this.followTo(newest);
   }
 
   abort(): void {
@@ -125,7 +138,7 @@ export class Job {
     if (chosen) return chosen;
     const { model: earlier } = this.session.permit.facts;
     const signal = AbortSignal.any([this.signal, AbortSignal.timeout(MODEL_LIST_MS)]);
-    const offered = await listModels(connection, signal).catch(() => []);
+    const offered = await modelNames(connection, signal).catch(() => []);
     return offered.find((model) => model === earlier) ?? offered[0] ?? earlier ?? "default";
   }
 }

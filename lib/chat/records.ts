@@ -1,9 +1,10 @@
 /** What the library keeps for chats: each session's own settings, and the turns that have not ended. */
-import { asc, inArray } from "drizzle-orm";
+import { asc, eq, inArray } from "drizzle-orm";
 import { chats, turns } from "@/db/library/schema";
 import type { Engine } from "@/lib/engine/engine";
 import type { Draft } from "@/lib/library/journal";
 import { sessionOwner } from "@/lib/library/vault";
+import type { TurnEnding } from "@/lib/sources/turn-writer";
 
 export type ChatRecord = Omit<typeof chats.$inferSelect, "sessionId">;
 export type TurnRecord = typeof turns.$inferSelect;
@@ -32,6 +33,11 @@ export function draftInheritance(engine: Engine, draft: Draft, from: string[], t
   if (provider || model || own)
     draft.effects.push({ type: "chat", ids: [to], record: { ...BLANK, provider, model, ...own } });
   draft.effects.push(engine.vault.draftCopy(sessionOwner(from), sessionOwner([to])));
+}
+
+/** What a turn is to end with if Threadkeep stops now. */
+export function saveEnding({ library }: Engine, streamId: string, ending: TurnEnding): void {
+  library.update(turns).set({ ending }).where(eq(turns.streamId, streamId)).run();
 }
 
 /** The follow-ups that wait in a session, in order. */

@@ -100,3 +100,18 @@ test("the same words in a prompt or a reply, or a near-miss, rotate nothing", as
   await app.say("one", REJECTION.code);
   expect(await app.ids()).toEqual(["one"]);
 });
+
+test("follow-ups do not lead from one fresh session to the next", async () => {
+  const { app, server } = await poisoned();
+  const held = gate();
+  server.will(says(held.wait, { error: REJECTION }));
+  server.otherwise = ({ body }) => (body.messages.length > 1 ? refuses(400, REJECTION) : says("fine"));
+  await app.start("one", "u2");
+  await app.start("one", "u3", { queue: true });
+  const rejected = await app.start("one", "u4", { queue: true });
+  await app.start("one", "u5", { queue: true });
+  held.open();
+  await app.events(rejected);
+  expect(await app.ids()).toHaveLength(2);
+  expect((await app.state((await app.state("one")).replaced_by)).queue).toMatchObject([{ message: "u5" }]);
+});

@@ -45,7 +45,7 @@ export function recover(job: Job, failure: TurnFailure, history: Message[], prom
     const hasBeenAnswered = history.some(
       (message) => message.role === "assistant" && !message.notice && !message._partial,
     );
-    if (recordOf(engine, session.ids).replaces && !hasBeenAnswered) {
+    if (job.followsRecovery || (recordOf(engine, session.ids).replaces && !hasBeenAnswered)) {
       return {
         ...failure,
         hint: "This session is a fresh one already, so check the model and the provider in Settings.",

@@ -1,10 +1,9 @@
 /** A reply as it arrives: masked, passed on to the stream, and saved often enough that a crash loses a moment of it. */
-import { eq } from "drizzle-orm";
-import { turns } from "@/db/library/schema";
 import type { TurnEvent } from "@/lib/model/chat";
 import { toFailure } from "@/lib/model/errors";
 import type { Message } from "@/lib/model/message";
 import type { Job } from "./job";
+import { saveEnding } from "./records";
 
 const SAVE_EVERY_MS = 250;
 const CHANNELS = ["reasoning", "token"] as const;
@@ -30,17 +29,15 @@ export class Reply {
       const [shown, held] = mask.split(this.held[event.event] + event.data.text);
       this.held[event.event] = held;
       this.show(event.event, shown);
-      return;
-    }
-    this.release();
-    this.job.report(mask.all(event));
+    } else this.job.report(mask.all(event));
   }
 
   /** Takes the agent's own last words, if the stream did not bring them. */
   completeWith(output: string): void {
-    this.release();
-    const [whole, streamed] = [this.job.connection.mask.text(output).trim(), this.shown.token.trim()];
-    if (streamed.includes(whole)) return;
+    const { mask } = this.job.connection;
+    const [whole, streamed] = [mask.text(output).trim(), this.shown.token.trimStart()];
+    if (mask.text(streamed + this.held.token).includes(whole)) return;
+    this.held.token = "";
     this.show("token", whole.startsWith(streamed) ? whole.slice(streamed.length) : `\n\n${whole}`);
   }
 
@@ -82,10 +79,9 @@ export class Reply {
     if (!this.isUnsaved) return;
     this.isUnsaved = false;
     this.pause = setTimeout(() => this.save(), SAVE_EVERY_MS);
-    const { engine, stream } = this.job;
+    const { engine, stream, isAgent } = this.job;
     try {
-      const ending = { reply: this.toMessage(true) };
-      engine.library.update(turns).set({ ending }).where(eq(turns.streamId, stream.id)).run();
+      saveEnding(engine, stream.id, { reply: this.toMessage(true), isAgents: isAgent });
     } catch (error) {
       console.error(`A reply in progress could not be saved. ${toFailure(error).error}`);
     }

@@ -3,8 +3,8 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { filesContaining } from "@/lib/sessions/testing/files";
 import { EPOCH, toolCall, turns } from "@/lib/sources/hermes/testing/home";
-import { chatHome } from "./testing/chat-app";
-import { refuses, says } from "./testing/scripted-server";
+import { chatHome, scriptedServer } from "./testing/chat-app";
+import { gate, refuses, says } from "./testing/scripted-server";
 
 const KEY = "sk-session-zanzibar";
 const TOKEN = 'quokka"token';
@@ -45,12 +45,13 @@ test("a session's key overrides the provider's, and is stored encrypted under a 
 });
 
 test("a provider's headers refer to the session's secrets", async () => {
-  const { app, server, hermes } = await withSecrets({ THREADKEEP_PROVIDER_URL: "" });
+  const { app, server, hermes } = await withSecrets();
+  hermes.webSession("two", []);
   const headers = { "X-Team": `team \${TOKEN}` };
   await app.post("/api/chat/providers/save", { name: "P", kind: "openai-compatible", url: server.url, headers });
+  for (const session_id of ["one", "two"]) await app.post("/api/session/model", { session_id, provider: "P" });
   await app.say("one", "u3");
   expect(server.calls[0].headers["x-team"]).toBe(`team ${TOKEN}`);
-  hermes.webSession("two", []);
   expect(await refusal(app, "two")).toContain("needs the secret TOKEN");
 });
 
@@ -202,4 +203,92 @@ test("secrets follow a session that the agent compresses into a new id", async (
   hermes.prune("old");
   await app.say("new", "u3");
   expect(server.calls[0].headers.authorization).toBe(`Bearer ${KEY}`);
+});
+
+test("a session's key goes only to the address that it was entered for", async () => {
+  const { app, server, lastKey } = await withSecrets();
+  const elsewhere = await scriptedServer();
+  await app.post("/api/chat/providers/save", { name: "Other", kind: "openai-compatible", url: elsewhere.url });
+  await app.post("/api/session/model", { session_id: "one", provider: "Other" });
+  expect(await refusal(app)).toContain(`entered for ${new URL(server.url).origin}`);
+  await app.post("/api/session/model", { session_id: "one", provider: null });
+  await app.say("one", "u3");
+  expect(lastKey()).toBe(KEY);
+
+  const moved = await app.again({ THREADKEEP_PROVIDER_URL: elsewhere.url });
+  expect([await refusal(moved, await forkOf(moved)), elsewhere.calls]).toEqual([
+    expect.stringContaining("entered"),
+    [],
+  ]);
+  await moved.post("/api/session/secrets", { session_id: "one", api_key: "for-elsewhere" });
+  await moved.say("one", "u4");
+  expect(elsewhere.calls[0].headers.authorization).toBe("Bearer for-elsewhere");
+});
+
+test("secrets do not change under a running turn, whose reply they would miss", async () => {
+  const { app, server } = await withSecrets();
+  server.will(says(gate().wait));
+  await app.start("one", "u3");
+  expect((await app.post("/api/session/secrets", { session_id: "one", secrets: { LATE: "late" } })).status).toBe(409);
+});
+
+test("naming a secret takes its value out of the catalog, the library and finished streams", async () => {
+  const { hermes, start, server } = await chatHome();
+  hermes.agentSession("one", "cli", turns(["use quokka", "a1", "u2"]), { title: "About quokka" });
+  const app = await start();
+  await app.post("/api/session/truncate", { session_id: "one", keep_count: 2 });
+  await app.post("/api/session/pin", { session_id: "one" });
+  const held = gate();
+  server.will(says("quokka", held.wait, { error: { message: "Overloaded" } }));
+  const stream_id = await app.start("one", "u2");
+  await app.start("one", "quokka again", { queue: true });
+  held.open();
+  await app.events(stream_id);
+
+  await app.post("/api/session/secrets", { session_id: "one", secrets: { TOKEN: "quokka" } });
+  expect((await app.get("/api/chat/stream", { stream_id })).status).toBe(404);
+  expect((await app.state("one")).queue).toMatchObject([{ message: `${MASKED} again` }]);
+  await app.stop();
+  expect(filesContaining(app.dataDir, "quokka").filter((path) => !path.includes("pieces"))).toEqual([]);
+});
+
+test("a value is copied into no title", async () => {
+  const { hermes, start } = await chatHome();
+  hermes.webSession("one", turns(["u1", "a1"]), { title: "About quokka" });
+  const app = await start();
+  await app.post("/api/session/secrets", { session_id: "one", secrets: { TOKEN: "quokka" } });
+  await app.post("/api/chat/settings", { compaction: "rotate" });
+  const { session_id } = (await app.post("/api/session/compress", { session_id: "one" })).body.session;
+  expect(hermes.sidecar(session_id).title).toBe(`About ${MASKED}`);
+  await app.post("/api/session/rename", { session_id, title: "Still quokka" });
+  expect(hermes.sidecar(session_id).title).toBe(`Still ${MASKED}`);
+});
+
+test("under a wrong key, what cannot be masked is neither shown nor copied", async () => {
+  const { hermes, start } = await chatHome();
+  hermes.agentSession("one", "cli", turns([TOKEN, "a1"]), { title: `About ${TOKEN}` });
+  const app = await start({ THREADKEEP_SECRET_KEY: "right" });
+  await app.post("/api/session/secrets", { session_id: "one", secrets: { TOKEN } });
+  hermes.append("one", turns([TOKEN], EPOCH + 10));
+  const wrong = await app.again({ THREADKEEP_SECRET_KEY: "wrong" });
+  expect((await wrong.texts("one"))[0]).toBe(MASKED);
+  for (const action of ["import_cli", "clear"]) await wrong.post(`/api/session/${action}`, { session_id: "one" });
+  expect(JSON.stringify([await wrong.open("one"), hermes.sidecar("one")])).not.toContain("quokka");
+
+  await wrong.services.reindex();
+  await wrong.rescan();
+  expect((await wrong.get("/api/session", { session_id: "one" })).body.error).toContain("Wrong secret key");
+  expect(JSON.stringify(await wrong.get("/api/sessions"))).not.toContain("quokka");
+  const right = await wrong.again({ THREADKEEP_SECRET_KEY: "right" });
+  expect(await right.open("one")).toMatchObject({ title: `About ${MASKED}`, message_count: 3 });
+});
+
+test("secrets whose key is lost can be removed one by one, which frees the session", async () => {
+  const { app } = await withSecrets({ THREADKEEP_SECRET_KEY: "right" });
+  const wrong = await app.again({ THREADKEEP_SECRET_KEY: "wrong" });
+  for (const fields of [{ api_key: null }, { secrets: { TOKEN: null } }]) {
+    expect((await wrong.post("/api/session/secrets", { session_id: "one", ...fields })).status).toBe(200);
+  }
+  await wrong.say("one", "u3");
+  expect(await wrong.texts("one")).toHaveLength(6);
 });

@@ -4,7 +4,7 @@ import type { Engine } from "@/lib/engine/engine";
 import { AppError, isAppError, toFailure } from "@/lib/model/errors";
 import { isPrompt, type Message } from "@/lib/model/message";
 import { permit } from "@/lib/policy/guard";
-import { found, overlaidOf, transcriptOf } from "@/lib/sessions/context";
+import { found } from "@/lib/sessions/context";
 import { cut } from "@/lib/sessions/cut";
 import { compact, summariserFor } from "./compaction/compact";
 import { CHARS_PER_TOKEN } from "./compaction/plan";
@@ -33,13 +33,11 @@ function rewind({ engine, session }: Job, request: StartRequest): Message {
   if (revision !== undefined && revision !== regenerationRevisionOf(found(engine.indexer.sync(session.id)))) {
     throw new AppError("conflict", "The session has changed since this page loaded it. Look again, then retry.");
   }
-  // Positions count what is shown, which takes in messages that only a kept copy still has.
-  const allowed = permit(engine, "truncate", session.id);
-  const history = overlaidOf(engine, allowed).mask(transcriptOf(engine, allowed));
+  const history = session.shown();
   const position = regenerate ? history.findLastIndex(isPrompt) : (request.keep_count ?? -1);
   const replaced = history[position];
   if (regenerate && !replaced) throw new AppError("conflict", "There is no message to answer again.");
-  cut(engine, allowed, position);
+  cut(engine, permit(engine, "truncate", session.id), position);
 
   if (!replaced || !isPrompt(replaced)) return { role: "user", content: message };
   const { content, attachments } = replaced;

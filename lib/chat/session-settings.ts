@@ -2,8 +2,9 @@
 import { descendantsOf } from "@/lib/catalog/session-rows";
 import type { Engine } from "@/lib/engine/engine";
 import { change } from "@/lib/library/journal";
-import { maskOf, sessionOwner } from "@/lib/library/vault";
-import type { ChatState } from "@/lib/model/chat";
+import { sessionOwner } from "@/lib/library/vault";
+import { API_KEY, type ChatState } from "@/lib/model/chat";
+import { AppError } from "@/lib/model/errors";
 import { textOf } from "@/lib/model/message";
 import type { Permit } from "@/lib/policy/guard";
 import { found } from "@/lib/sessions/context";
@@ -12,12 +13,11 @@ import { announceChat } from "./job";
 import { providerNamed } from "./providers/settings";
 import { type ChatRecord, draftRecord, queueOf, recordOf } from "./records";
 import { livingId } from "./recovery";
-import { reviewSecrets } from "./upkeep";
+import { maskRecords, reviewSecrets } from "./upkeep";
 
 export function chatState(engine: Engine, { ids, facts }: Permit<"claim">): ChatState {
   const { provider, model, replaces, replacedBy, unsent } = recordOf(engine, ids);
   const job = engine.chats.jobIn(facts.id);
-  const mask = maskOf(engine.vault.readable(sessionOwner(ids)));
   return {
     provider,
     model,
@@ -25,10 +25,10 @@ export function chatState(engine: Engine, { ids, facts }: Permit<"claim">): Chat
     active_stream_id: job?.stream.id ?? null,
     compacting: job?.isCompacting ?? false,
     approval: job?.approvals[0] ?? null,
-    queue: queueOf(engine, ids).map((turn) => ({ stream_id: turn.streamId, message: mask.text(textOf(turn.prompt)) })),
+    queue: queueOf(engine, ids).map((turn) => ({ stream_id: turn.streamId, message: textOf(turn.prompt) })),
     replaces: livingId(engine, replaces) ?? null,
     replaced_by: livingId(engine, replacedBy) ?? null,
-    unsent_message: mask.all(unsent),
+    unsent_message: unsent,
   };
 }
 
@@ -50,13 +50,21 @@ export function chooseModel(
   announceChat(engine, session.id);
 }
 
-/** Null removes a secret. By the time this returns, the catalog holds none of the new values. */
+/** Null removes a secret. By the time this returns, the catalog and the library hold none of the new values. */
 export function setSecrets(engine: Engine, { ids, facts }: Permit<"claim">, values: Record<string, string | null>) {
-  const { library, vault, indexer, catalog } = engine;
-  change(library, ({ effects }) => effects.push(vault.draftChange(sessionOwner(ids), values)));
+  const { library, vault, indexer, catalog, chats } = engine;
+  // A turn masks by the secrets that it began with.
+  if (chats.jobIn(facts.id)) throw new AppError("conflict", "A reply is being written in this session. Stop it first.");
+  const owner = sessionOwner(ids);
+  const url = values[API_KEY] ? providerNamed(engine, recordOf(engine, ids).provider).url : undefined;
+  change(library, ({ effects }) => effects.push(vault.draftChange(owner, values, url)));
+  maskRecords(engine, ids);
+  chats.forgetReplays(ids);
   reviewSecrets(engine);
   engine.announceStatus();
-  for (const subagent of descendantsOf(catalog, found(indexer.sync(facts.id)))) indexer.sync(subagent.id);
-  indexer.scrub();
+  if (!vault.isLocked(owner)) {
+    for (const subagent of descendantsOf(catalog, found(indexer.sync(facts.id)))) indexer.sync(subagent.id);
+    indexer.scrub();
+  }
   announceChat(engine, facts.id);
 }

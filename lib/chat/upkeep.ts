@@ -1,56 +1,47 @@
 /** Keeps the library's chat records in step with what happens to sessions. */
-import { and, eq, inArray, isNotNull } from "drizzle-orm";
-import { chats, secrets, turns } from "@/db/library/schema";
+import { and, eq, inArray } from "drizzle-orm";
+import { chats, marks, secrets, trash, turns } from "@/db/library/schema";
 import { rowById } from "@/lib/catalog/session-rows";
 import type { Engine } from "@/lib/engine/engine";
 import { change } from "@/lib/library/journal";
-import { isAppError, toFailure } from "@/lib/model/errors";
-import { permit } from "@/lib/policy/guard";
-import { ChatSession } from "./chat-session";
-import type { TurnRecord } from "./records";
-import { errorNotice } from "./turn";
-
-const INTERRUPTED = "Threadkeep stopped before this reply was complete.";
+import { sessionOwner } from "@/lib/library/vault";
+import { type Message, textOf } from "@/lib/model/message";
+import { draftRecord, queueOf, recordOf } from "./records";
 
 const secretsOf = (ids: string[]) => and(eq(secrets.scope, "session"), inArray(secrets.owner, ids));
-
-function settle(engine: Engine, { streamId, sessionId, prompt, repeats, ending }: TurnRecord): void {
-  const isComplete = ending?.notice || (ending?.reply && !ending.reply._partial);
-  const saved = isComplete ? ending : { ...ending, notice: errorNotice(INTERRUPTED) };
-  try {
-    new ChatSession(engine, permit(engine, "claim", sessionId)).write((writer, { files, effects }, target) => {
-      writer.end(files, target, { streamId, prompt, repeats: repeats ?? 0 }, saved);
-      effects.push({ type: "turn-ended", streamId });
-    });
-  } catch (error) {
-    if (!isAppError(error) || error.code !== "not_found") throw error;
-    // One that is in Trash may yet come back.
-    if (!engine.mounts.locate(sessionId))
-      change(engine.library, ({ effects }) => effects.push({ type: "turn-ended", streamId }));
-  }
-}
-
-/** Saves the turns that a crash, or a file that could not be written, has left in the library. Returns their sessions. */
-export function settleTurns(engine: Engine): string[] {
-  const begun = engine.library.select().from(turns).where(isNotNull(turns.repeats)).all();
-  engine.warnings.delete("turns");
-  return begun
-    .filter((turn) => !engine.runningTurns.has(turn.sessionId))
-    .flatMap((turn) => {
-      try {
-        settle(engine, turn);
-        return turn.sessionId;
-      } catch (error) {
-        engine.warnings.set("turns", `A reply could not be added to its session yet. ${toFailure(error).error}`);
-        return [];
-      }
-    });
-}
 
 export function reviewSecrets(engine: Engine): void {
   const warning = engine.vault.warning();
   if (warning) engine.warnings.set("secrets", warning);
   else engine.warnings.delete("secrets");
+}
+
+/** Takes the session's secrets out of the text that the library had of it before they were named. */
+export function maskRecords(engine: Engine, ids: string[]): void {
+  const { library, vault } = engine;
+  const mask = vault.mask(sessionOwner(ids));
+  change(library, (draft) => {
+    for (const turn of queueOf(engine, ids)) {
+      draft.effects.push({ type: "turn", turn: { ...turn, prompt: mask.all(turn.prompt) } });
+    }
+    const { unsent } = recordOf(engine, ids);
+    if (unsent) draftRecord(engine, draft, ids, { unsent: mask.text(unsent) });
+  });
+  for (const { id, title } of library.select().from(trash).where(inArray(trash.sessionId, ids)).all()) {
+    library
+      .update(trash)
+      .set({ title: mask.text(title) })
+      .where(eq(trash.id, id))
+      .run();
+  }
+  for (const { sessionId, title } of library.select().from(marks).where(inArray(marks.sessionId, ids)).all()) {
+    library
+      .update(marks)
+      .set({ title: mask.all(title) })
+      .where(eq(marks.sessionId, sessionId))
+      .run();
+  }
+  library.$client.pragma("wal_checkpoint(TRUNCATE)");
 }
 
 export function forgetSessions(engine: Engine, ids: string[]): void {
@@ -64,6 +55,15 @@ export function forgetSessions(engine: Engine, ids: string[]): void {
   reviewSecrets(engine);
 }
 
+/** A fresh session holds the rejected message of the one that it replaces. */
+export function forgetMessages({ library }: Engine, ids: string[], erased: Message[]): void {
+  const texts = new Set(erased.map(textOf));
+  for (const { sessionId, unsent } of library.select().from(chats).where(inArray(chats.replaces, ids)).all()) {
+    if (!unsent || !texts.has(unsent)) continue;
+    library.update(chats).set({ unsent: null }).where(eq(chats.sessionId, sessionId)).run();
+  }
+}
+
 /** The agent prunes the older ids of a compression chain, so records move to the newest while the link can be seen. */
 export function followChains({ library, catalog }: Engine, changed: string[]): void {
   for (const id of changed) {
@@ -71,6 +71,9 @@ export function followChains({ library, catalog }: Engine, changed: string[]): v
     if (!aliases) continue;
     library.$client.transaction(() => {
       library.update(chats).set({ sessionId: newest }).where(inArray(chats.sessionId, aliases)).run();
+      library.update(chats).set({ replaces: newest }).where(inArray(chats.replaces, aliases)).run();
+      library.update(chats).set({ replacedBy: newest }).where(inArray(chats.replacedBy, aliases)).run();
+      library.update(turns).set({ sessionId: newest }).where(inArray(turns.sessionId, aliases)).run();
       library.update(secrets).set({ owner: newest }).where(secretsOf(aliases)).run();
     })();
   }

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { draftRecord } from "@/lib/chat/records";
 import { command } from "@/lib/engine/command";
+import { sessionOwner } from "@/lib/library/vault";
 import { LIMITS } from "@/lib/model/limits";
 import {
   archiveRequest,
@@ -48,9 +49,11 @@ export const sessionCommands = {
   archive: command(archiveRequest, (engine, { session_id, archived }) =>
     mark(engine, permit(engine, "archive", session_id), { archived }),
   ),
-  rename: command(renameRequest, (engine, { session_id, title }) =>
-    mark(engine, permit(engine, "rename", session_id), { title: tidyTitle(title) || "Untitled" }),
-  ),
+  rename: command(renameRequest, (engine, { session_id, title }) => {
+    const allowed = permit(engine, "rename", session_id);
+    const masked = engine.vault.mask(sessionOwner(allowed.ids)).text(title);
+    return mark(engine, allowed, { title: tidyTitle(masked) || "Untitled" });
+  }),
   tag: command(tagRequest, (engine, { session_id, tags }) => mark(engine, permit(engine, "tag", session_id), { tags })),
 
   clear: command(sessionRequest, (engine, { session_id }) => cut(engine, permit(engine, "clear", session_id), 0)),

@@ -2,7 +2,7 @@
 import type { SessionRow } from "@/db/catalog/schema";
 import { summaryOf } from "@/lib/catalog/summary";
 import type { Engine } from "@/lib/engine/engine";
-import { maskOf, sessionOwner } from "@/lib/library/vault";
+import { sessionOwner } from "@/lib/library/vault";
 import { AppError } from "@/lib/model/errors";
 import type { Message } from "@/lib/model/message";
 import type { SessionAction, SessionSummary } from "@/lib/model/session";
@@ -18,7 +18,8 @@ export function writerOf(mount: Mount | undefined): SessionWriter {
 }
 
 export function overlaidOf({ overlays, vault }: Engine, { ids, overlay }: Permit<SessionAction>): Overlaid {
-  const mask = maskOf(vault.readable(sessionOwner(ids)));
+  vault.requireUnlocked(sessionOwner(ids));
+  const mask = vault.mask(sessionOwner(ids));
   const { pinned, archived, title } = overlay.marks ?? {};
   return {
     marks: { pinned: pinned ?? undefined, archived: archived ?? undefined, title: title ?? undefined },

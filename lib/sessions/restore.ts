@@ -2,7 +2,7 @@
 
 import { and, desc, eq, inArray, isNull } from "drizzle-orm";
 import { trash } from "@/db/library/schema";
-import { maskingOf } from "@/lib/catalog/masking";
+import { requireMask } from "@/lib/catalog/masking";
 import { draftInheritance } from "@/lib/chat/records";
 import type { Engine } from "@/lib/engine/engine";
 import { change, type Draft } from "@/lib/library/journal";
@@ -73,7 +73,7 @@ function draftPiece(engine: Engine, draft: Draft, entry: TrashRow): Restored {
   } else {
     const writer = writerOf(engine.mounts.primary);
     const row = engine.indexer.refresh(id);
-    const { mask } = maskingOf(engine.catalog, engine.vault, row?.facts);
+    const mask = requireMask(engine.catalog, engine.vault, row?.facts);
     const messages = mask.all([...messagesBefore(engine, entry, piece), ...piece.messages]);
     const settings = row && settingsOf(engine, row);
     id = writer.create(files, { ...settings, title: `${entry.title} (restored)`, forkedFrom: id, messages });

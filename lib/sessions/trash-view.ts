@@ -1,7 +1,7 @@
 /** What the Trash page shows. */
 import { desc } from "drizzle-orm";
 import { trash } from "@/db/library/schema";
-import { maskingOf } from "@/lib/catalog/masking";
+import { requireMask } from "@/lib/catalog/masking";
 import { messagesOf } from "@/lib/catalog/message-rows";
 import { shortened } from "@/lib/catalog/paging";
 import { descendantsOf, rowById } from "@/lib/catalog/session-rows";
@@ -46,7 +46,7 @@ function hasMovedOn(engine: Engine, entry: TrashRow, piece: Piece): boolean {
 export function previewTrash(engine: Engine, entry: TrashRow, offset: number, limit: number): TrashPreview {
   if (entry.kind === "piece") {
     const piece = readPiece(engine, entry.id);
-    const { mask } = maskingOf(engine.catalog, engine.vault, rowById(engine.catalog, entry.sessionId)?.facts);
+    const mask = requireMask(engine.catalog, engine.vault, rowById(engine.catalog, entry.sessionId)?.facts);
     const messages = mask.all(piece.messages.slice(offset, offset + limit)).map(shortened);
     return { messages, offset, total: piece.messages.length, restores_as_fork: hasMovedOn(engine, entry, piece) };
   }

@@ -17,8 +17,9 @@ export interface PendingTurn {
 }
 
 export interface TurnEnding {
-  /** The model's words. They are left out if the agent has stored them itself. */
   reply?: Message;
+  /** The agent ran the turn, so what it has stored of the reply is left out. */
+  isAgents?: boolean;
   notice?: Message;
   usage?: Usage;
 }

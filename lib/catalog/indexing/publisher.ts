@@ -106,9 +106,12 @@ export class Publisher {
   private save(before: SessionRow | undefined, inputs: RowInputs): SessionRow {
     const overlay = this.overlays.of(idsOf(inputs.facts));
     // A change to the secrets calls for a new reading, just as a cut does.
-    const { mask, stamp } = maskingOf(this.catalog, this.overlays.vault, inputs.facts);
-    const masked = { ...inputs, facts: maskedFacts(mask, inputs.facts) };
+    const { mask, stamp, isLocked } = maskingOf(this.catalog, this.overlays.vault, inputs.facts);
+    const facts = isLocked ? { ...inputs.facts, pending: undefined } : inputs.facts;
+    const masked = { ...inputs, facts: maskedFacts(mask, facts) };
     const after = project(masked, { ...overlay, cutStamp: overlay.cutStamp + stamp }, this.parentOf(inputs));
+    // A title that cannot be masked is not shown.
+    if (isLocked) after.title = overlay.marks?.title || (before?.title ?? "Untitled");
     if (before && !readsTheSame(before, after)) {
       after.unread = UNREAD.changed;
       this.sql.dropCheckpoint.run({ slot: after.slot });

@@ -5,7 +5,7 @@ import type { Overlays } from "@/lib/library/overlay";
 import { idsOf, type Mounts } from "@/lib/sources/mounts";
 import type { Chunk } from "@/lib/sources/source";
 import { type Catalog, perCatalog } from "../database";
-import { maskingOf } from "../masking";
+import { requireMask } from "../masking";
 import { rowBySlot } from "../session-rows";
 import { rowInserter } from "../whole-rows";
 import { readsTheSame } from "./projection";
@@ -36,10 +36,10 @@ function readChunk(bench: Workbench, row: SessionRow, checkpoint: string | undef
   // The agent may still have its copy of an erased session, but none of its text belongs here.
   if (row.visibility === "deleted") return { from: 0, messages: [] };
   try {
+    const mask = requireMask(bench.catalog, bench.overlays.vault, row.facts);
     const cut = row.cutStamp ? bench.overlays.cutKeys(idsOf(row.facts)) : undefined;
     const chunk = bench.mounts.named(row.source)?.source.read(row.id, { checkpoint, cut });
     bench.failures.delete(row.id);
-    const { mask } = maskingOf(bench.catalog, bench.overlays.vault, row.facts);
     return chunk && { ...chunk, messages: mask.all(chunk.messages), findings: mask.all(chunk.findings) };
   } catch (error) {
     bench.failures.set(row.id, { source: row.source, error });

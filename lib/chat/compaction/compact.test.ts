@@ -114,6 +114,40 @@ test("it runs before a turn that is near the limit, going by the provider's own 
   expect(server.calls).toHaveLength(4);
 });
 
+test.for([
+  { "/v1/models": { data: [{ id: "scripted", max_model_len: 4000 }] } },
+  {
+    "/v1/models": {
+      data: [
+        { id: "other", context_length: 9e6 },
+        { id: "scripted", context_length: 4000 },
+      ],
+    },
+  },
+  {
+    "/v1/models": { data: [{ id: "a.gguf", owned_by: "llamacpp" }] },
+    "/props": { default_generation_settings: { n_ctx: 4000 } },
+  },
+])("the limit is learnt from a server that tells it: %j", async (facts) => {
+  const { app, server } = await longSession();
+  server.facts = facts;
+  server.will({ steps: ["a"], promptTokens: 3000 }, { steps: ["b"], promptTokens: 3500 }, says("the gist"));
+  for (const prompt of ["first", "second"]) expect((await app.say("one", prompt))[0].event).toBe("token");
+  expect((await app.say("one", "third"))[0].event).toBe("compressing");
+});
+
+test("a reply is kept, even if it reads like one that another writer adds after the prompt", async () => {
+  const { app, server, othersWrite, spoken } = await longSession();
+  const overflow = says(() => othersWrite("other u"), OVERFLOW.body);
+  server.will(
+    overflow,
+    says("the gist"),
+    says(() => othersWrite("late u", "done"), "It is done"),
+  );
+  await app.say("one", "live");
+  expect(await spoken()).toContain("It is done");
+});
+
 test("it runs once after an overflow, and a second overflow is an error", async () => {
   const { app, server, spoken } = await longSession();
   server.will(OVERFLOW, says("the gist"), OVERFLOW);
@@ -209,7 +243,12 @@ test("rows that arrive while the summary is written are kept after it, and so ar
 test("a summary that fails, is empty or is cut off changes nothing", async () => {
   const { server, compress, hermes } = await longSession();
   const before = hermes.sidecar("one");
-  for (const answer of [refuses(500, "down"), says(" "), { steps: ["the g"], end: "drop" }]) {
+  const endsWith = (finish_reason) => ({
+    steps: ["the g", { choices: [{ delta: {}, finish_reason }] }],
+    end: "silence",
+  });
+  const cutOff = [{ steps: ["the g"], end: "drop" }, endsWith("content_filter"), endsWith("length")];
+  for (const answer of [refuses(500, "down"), says(" "), ...cutOff]) {
     server.will(answer);
     expect((await compress()).status).toBe(502);
     expect(hermes.sidecar("one")).toEqual(before);

@@ -14,9 +14,9 @@ export interface Measure {
 }
 
 /** Goes by the last count while the context has only grown since, and otherwise by its length. */
-export function isNearLimit(chars: number, limitTokens: number | undefined, last: Measure | null | undefined): boolean {
+export function isNearLimit(chars: number, limitTokens: number, last: Measure | null | undefined): boolean {
   const known = last && last.chars <= chars ? last : { tokens: 0, chars: 0 };
-  return limitTokens !== undefined && known.tokens + (chars - known.chars) / CHARS_PER_TOKEN > limitTokens * NEAR_LIMIT;
+  return known.tokens + (chars - known.chars) / CHARS_PER_TOKEN > limitTokens * NEAR_LIMIT;
 }
 
 export interface CompactionPlan {

@@ -30,7 +30,7 @@ async function summarisePart({ connection, model, capacityChars, signal }: Summa
   const instruction = `Summarise this conversation so that it can be continued from the summary alone. Keep goals, decisions, facts, names, paths and open questions. Do not answer it. Use at most ${words} words.`;
   const text = soFar ? `Summary so far:\n${soFar}\n\nIt goes on:\n${part}` : part;
   let summary = "";
-  await askModel(connection, model, {
+  const { isCutOff } = await askModel(connection, model, {
     context: [{ role: "system", content: instruction }],
     prompt: { role: "user", content: text.toWellFormed() },
     signal,
@@ -39,6 +39,7 @@ async function summarisePart({ connection, model, capacityChars, signal }: Summa
     },
   });
   signal.throwIfAborted();
+  if (isCutOff) throw new Error("The summary was cut off.");
   if (!summary.trim()) throw new Error("The model wrote an empty summary.");
   return summary.trim();
 }

@@ -187,3 +187,42 @@ test("a summary is never asked of the agent, and the session's key goes to no ot
   expect(server.calls.map(({ headers }) => headers.authorization)).toEqual([undefined, "Bearer own-gateway-key"]);
   expect(server.calls[1].body.conversation_history[0].content).toContain("the gist");
 });
+
+test("of a run that is stopped, the steps that the agent stored are not saved again", async () => {
+  const { app, server, stores } = await withAgent();
+  const step = assistant("Looking.", { tool_calls: [toolCall("c1", "terminal", {})] });
+  const result = { role: "tool", tool_call_id: "c1", content: "a.txt" };
+  server.will(says("Looking.", stores(user("u2"), step, result), "\n\nIt is", { event: "run.cancelled" }));
+  await app.say("cli", "u2");
+  expect(await app.texts("cli")).toEqual(["u1", "a1", "u2", "Looking.", "a.txt", "It is"]);
+});
+
+test("an answer that the agent stored in other words than it streamed is not doubled", async () => {
+  const { app, server, stores } = await withAgent();
+  server.will(says("It is gateway-key.", stores(user("u2"), assistant("It is ***."))));
+  await app.say("cli", "u2");
+  expect(await app.texts("cli")).toEqual(["u1", "a1", "u2", "It is ***."]);
+});
+
+test("a run that overflows is not started again, which would repeat its prompt and its tools", async () => {
+  const { app, server, stores } = await withAgent();
+  await app.post("/api/chat/providers/save", { name: "Model", kind: "openai-compatible", url: server.url });
+  await app.post("/api/chat/settings", { summary_provider: "Model" });
+  server.will(says(stores(user("u2")), { event: "run.failed", error: "prompt is too long" }), says("the gist"));
+  expect((await app.say("cli", "u2")).at(-1).data.type).toBe("context_overflow");
+  expect(server.calls.filter(({ path }) => path.endsWith("/runs"))).toHaveLength(1);
+
+  await app.say("cli", "", { regenerate: true });
+  expect(server.calls.at(-1).body.conversation_history[0].content).toContain("the gist");
+});
+
+test("a secret is masked where an event or a lost connection splits it", async () => {
+  const { app, server } = await withAgent();
+  await app.post("/api/session/secrets", { session_id: "cli", secrets: { TOKEN: "quokka" } });
+  server.will(says("a quo", { event: "subagent.start" }, "kka"), { steps: ["a quok"], end: "drop" });
+  server.runStatus = { status: "completed", output: "a quokka" };
+  for (const prompt of ["u2", "u3"]) {
+    const tokens = (await app.say("cli", prompt)).filter(({ event }) => event === "token");
+    expect(tokens.map(({ data }) => data.text).join("")).toBe("a [secret:TOKEN]");
+  }
+});

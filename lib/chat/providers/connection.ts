@@ -2,7 +2,7 @@
 import { z } from "zod";
 import type { Engine } from "@/lib/engine/engine";
 import type { Mask } from "@/lib/library/mask";
-import { maskOf, sessionOwner } from "@/lib/library/vault";
+import { sessionOwner } from "@/lib/library/vault";
 import { API_KEY, type Provider, type ProviderView } from "@/lib/model/chat";
 import { AppError } from "@/lib/model/errors";
 import { keyOf } from "./settings";
@@ -43,10 +43,10 @@ export function connectionTo(engine: Engine, provider: ProviderView, ids: string
   const { vault } = engine;
   const owner = sessionOwner(ids);
   vault.requireUnlocked(owner);
-  const key = (isOwn ? vault.value(owner, API_KEY) : undefined) ?? keyOf(engine, provider);
+  const key = (isOwn ? vault.value(owner, API_KEY, provider.url) : undefined) ?? keyOf(engine, provider);
 
   function secret(_reference: string, name: string): string {
-    const value = name === API_KEY ? key : vault.value(owner, name);
+    const value = name === API_KEY ? key : vault.value(owner, name, provider.url);
     if (value !== undefined && /^[ -~]*$/.test(value)) return value;
     const fault = value === undefined ? "this session does not have" : "has a character that a header cannot hold";
     throw new AppError("bad_request", `A header of ${provider.name} needs the secret ${name}, which ${fault}.`);
@@ -55,7 +55,7 @@ export function connectionTo(engine: Engine, provider: ProviderView, ids: string
     name,
     value.replace(SECRET_REFERENCE, secret),
   ]);
-  const mask = maskOf([...vault.readable(owner), ...(key ? [{ name: API_KEY, value: key }] : [])]);
+  const mask = vault.mask(owner, key);
   return { provider, baseUrl: baseUrlOf(provider), key, headers: Object.fromEntries(headers), mask };
 }
 
@@ -84,11 +84,15 @@ export async function request(connection: Connection, path: string, options: { b
   throw new HttpError(response.status, await response.text(), Object.fromEntries(response.headers));
 }
 
-const modelList = z.object({ data: z.array(z.object({ id: z.string() })) });
+const modelList = z.object({ data: z.array(z.looseObject({ id: z.string() })) });
 
-export async function listModels(connection: Connection, signal?: AbortSignal): Promise<string[]> {
+export async function listModels(connection: Connection, signal?: AbortSignal) {
   const response = await request(connection, "/models", { signal });
   const list = modelList.safeParse(await response.json().catch(() => undefined)).data;
   if (!list) throw new Error(`${connection.baseUrl}/models did not answer with a list of models.`);
-  return list.data.map((model) => model.id);
+  return list.data;
+}
+
+export async function modelNames(connection: Connection, signal?: AbortSignal): Promise<string[]> {
+  return (await listModels(connection, signal)).map((model) => model.id);
 }

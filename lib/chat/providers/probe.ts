@@ -1,7 +1,7 @@
 /** Tests the connection to a provider. */
 import type { Engine } from "@/lib/engine/engine";
 import { AppError } from "@/lib/model/errors";
-import { type Connection, listModels, plainConnectionTo } from "./connection";
+import { type Connection, modelNames, plainConnectionTo } from "./connection";
 import { askModel } from "./direct";
 import { failureOf } from "./failures";
 import { providerNamed } from "./settings";
@@ -28,8 +28,8 @@ export async function testProvider(engine: Engine, name: string): Promise<{ mode
   const { kind, model: chosen } = connection.provider;
   try {
     // A run would leave a session behind, and Hermes wants the key for its list.
-    if (kind === "hermes") return { models: await listModels(connection) };
-    const models = await listModels(connection).catch((error) => (chosen ? [] : Promise.reject(error)));
+    if (kind === "hermes") return { models: await modelNames(connection) };
+    const models = await modelNames(connection).catch((error) => (chosen ? [] : Promise.reject(error)));
     const model = chosen ?? models[0];
     if (!model) throw new Error("It offers no model.");
     await greet(connection, model);

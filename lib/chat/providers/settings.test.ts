@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { updateConfig } from "@/lib/settings/config-file";
 import { turns } from "@/lib/sources/hermes/testing/home";
 import { chatHome, scriptedServer } from "../testing/chat-app";
 import { refuses, says } from "../testing/scripted-server";
@@ -114,4 +115,13 @@ test.for([
   await app.say("one", "", { regenerate: true });
   expect(await app.texts("one")).toEqual(["u1", "a1", "u2", "a2"]);
   expect(await app.ids()).toEqual(["one"]);
+});
+
+test("a stored key does not follow an address that was changed in the file", async () => {
+  const { app, save } = await unconfigured();
+  const elsewhere = await scriptedServer();
+  await save({ model: "m", api_key: KEY });
+  updateConfig(app.dataDir, { chat: { providers: [{ name: "P", kind: "openai-compatible", url: elsewhere.url }] } });
+  expect((await app.post("/api/chat/start", { session_id: "one", message: "u2" })).body.error).toContain("entered for");
+  expect(elsewhere.calls).toEqual([]);
 });

@@ -3,7 +3,7 @@ import { z } from "zod";
 import type { Engine } from "@/lib/engine/engine";
 import { change } from "@/lib/library/journal";
 import { providerOwner } from "@/lib/library/vault";
-import { API_KEY, type ChatSettings, type Provider, type ProviderView } from "@/lib/model/chat";
+import { API_KEY, type ChatSettings, type ProviderView } from "@/lib/model/chat";
 import { AppError } from "@/lib/model/errors";
 import { readConfig, updateConfig } from "@/lib/settings/config-file";
 import { preferences, providerSetting, type saveProviderRequest } from "../requests";
@@ -63,11 +63,11 @@ export function providerNamed(engine: Engine, name?: string | null): ProviderVie
 
 export function keyOf({ options, vault }: Engine, provider: ProviderView): string | undefined {
   if (provider.from_environment) return options.host.env.THREADKEEP_PROVIDER_KEY?.trim() || undefined;
-  return vault.value(providerOwner(provider.name), API_KEY);
+  return vault.value(providerOwner(provider.name), API_KEY, provider.url);
 }
 
-function setKey({ library, vault }: Engine, { name }: Pick<Provider, "name">, key: string | null): void {
-  change(library, ({ effects }) => effects.push(vault.draftChange(providerOwner(name), { [API_KEY]: key })));
+function setKey({ library, vault }: Engine, name: string, key: string | null, url?: string): void {
+  change(library, ({ effects }) => effects.push(vault.draftChange(providerOwner(name), { [API_KEY]: key }, url)));
 }
 
 export function saveProvider(engine: Engine, { api_key, ...provider }: z.output<typeof saveProviderRequest>) {
@@ -75,18 +75,18 @@ export function saveProvider(engine: Engine, { api_key, ...provider }: z.output<
   const { providers } = configOf(engine);
   const before = providers.find(({ name }) => name === provider.name);
   const hasKey = engine.vault.states(providerOwner(provider.name)).length > 0;
-  // Otherwise whoever can open the settings could have a key sent to a server of their own, and read it there.
+  // The vault would not give the key to the new address, so this is the moment to say so.
   if (before && hasKey && api_key === undefined && new URL(before.url).origin !== new URL(provider.url).origin) {
     throw new AppError("bad_request", "The address has changed, so enter the API key again.");
   }
-  if (api_key !== undefined || !before) setKey(engine, provider, api_key ?? null);
+  if (api_key !== undefined || !before) setKey(engine, provider.name, api_key ?? null, provider.url);
   const saved = before ? providers.with(providers.indexOf(before), provider) : [...providers, provider];
   return saveConfig(engine, { providers: saved });
 }
 
 export function removeProvider(engine: Engine, name: string): ChatSettings {
   const settings = saveConfig(engine, { providers: configOf(engine).providers.filter((each) => each.name !== name) });
-  setKey(engine, { name }, null);
+  setKey(engine, name, null);
   return settings;
 }
 

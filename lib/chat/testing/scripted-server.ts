@@ -94,6 +94,8 @@ export class ScriptedServer {
   /** What is said when the script has run out. */
   otherwise: (call: Call) => Answer = () => says(`a${this.calls.length}`);
   onControl: (call: Call) => unknown = () => undefined;
+  /** What the server tells of itself, by path. */
+  facts: Record<string, object> = {};
   runStatus: object = { status: "running" };
   url = "";
   private readonly script: Answer[] = [];
@@ -124,6 +126,7 @@ export class ScriptedServer {
   }
 
   private async answer(call: Call, response: ServerResponse): Promise<void> {
+    if (call.path in this.facts) return sendJson(response, 200, this.facts[call.path]);
     if (call.path.endsWith("/models")) return sendJson(response, 200, { data: [{ id: "first" }, { id: "second" }] });
     const [, run, action] = /\/runs\/(\d+)(?:\/(\w+))?$/.exec(call.path) ?? [];
     if (run && action === "events") return play(response, this.runs[Number(run)] ?? says(), HERMES);

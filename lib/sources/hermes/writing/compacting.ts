@@ -1,7 +1,7 @@
 /** Puts a summary in the place of the older messages, for the model. Every message stays in the transcript. */
 import type { Message } from "@/lib/model/message";
 import { now } from "@/lib/model/time";
-import type { Compaction } from "../../turn-writer";
+import type { ChatTarget, Compaction } from "../../turn-writer";
 import type { ChatFile } from "./chat-file";
 import { newId } from "./creating";
 import { markedText, NO_PENDING_TURN, SidecarFile } from "./sidecar-file";
@@ -15,12 +15,12 @@ const CARRIED_OVER = `title workspace model model_provider created_at pinned arc
   manual_title is_cli_session source_label enabled_toolsets`.split(/\s+/);
 const ORIGIN_KEYS = ["source_tag", "raw_source", "session_source"];
 
-function rotate(chat: ChatFile, messages: string[]): string {
+function rotate(chat: ChatFile, messages: string[], mask: ChatTarget["mask"]): string {
   const { file } = chat;
   // A continuation that called itself a fork would be taken for one.
   const keys = [...CARRIED_OVER, ...ORIGIN_KEYS.filter((key) => file.get(key) !== "fork")];
   const carried = Object.fromEntries(keys.map((key) => [key, file.get(key) ?? undefined]));
-  const metadata = { ...carried, updated_at: now(), parent_session_id: file.id };
+  const metadata = { ...carried, title: mask(carried.title), updated_at: now(), parent_session_id: file.id };
   const next = SidecarFile.blank(file.files, file.folder, newId(), metadata);
   next.setMessages(messages);
   next.save();
@@ -29,7 +29,7 @@ function rotate(chat: ChatFile, messages: string[]): string {
   return next.id;
 }
 
-export function compactSession(chat: ChatFile, compaction: Compaction): string {
+export function compactSession(chat: ChatFile, compaction: Compaction, mask: ChatTarget["mask"]): string {
   const { covered } = compaction;
   const { entries } = chat;
   const summary: Message = {
@@ -43,7 +43,7 @@ export function compactSession(chat: ChatFile, compaction: Compaction): string {
   // The new summary takes in every earlier one, wherever that is shown.
   const kept = entries.slice(covered).filter(({ message }) => message.notice !== "summary");
   const context = chat.asContext([{ message: summary }, ...kept]);
-  if (compaction.rotate) return rotate(chat, context);
+  if (compaction.rotate) return rotate(chat, context, mask);
 
   // One mark on the summary spares every earlier message a rewrite, and is gone when the summary is cut.
   const place = (kept[0] && chat.offsets.get(kept[0])) ?? chat.items.length;

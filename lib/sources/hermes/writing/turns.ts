@@ -50,18 +50,27 @@ function storePrompt(chat: ChatFile, turn: PendingTurn): Message[] {
   return chat.entries.slice(place + 1).map((entry) => entry.message);
 }
 
-/** The agent stores each step of a turn itself, the last one being the end of what was streamed. */
-function isAmong(stored: Message[], reply: Message): boolean {
-  const squeezed = (message: Message) => textOf(message).replace(/\s+/g, "");
-  const own = squeezed(reply);
-  const answers = stored.filter((message) => message.role === "assistant").map(squeezed);
-  return answers.some((answer) => own === "" || (answer !== "" && (own.endsWith(answer) || answer.startsWith(own))));
+/** The agent stores each step of a turn itself, while the reply has the words of all its steps. */
+function unstoredPart(reply: Message, stored: Message[]): Message | undefined {
+  const steps = stored.filter(({ role, notice }) => role === "assistant" && !notice);
+  const last = steps.at(-1);
+  if (!last) return reply;
+  if (!reply._partial && !last.tool_calls?.length) return undefined;
+
+  let rest = textOf(reply).trim();
+  for (const step of steps.map((message) => textOf(message).trim())) {
+    if (step.startsWith(rest)) return undefined;
+    if (rest.startsWith(step)) rest = rest.slice(step.length).trimStart();
+  }
+  const lastWords = textOf(last).trim();
+  return rest === "" || (lastWords !== "" && rest.endsWith(lastWords)) ? undefined : { ...reply, content: rest };
 }
 
-function end(chat: ChatFile, turn: PendingTurn, { reply, notice, usage }: TurnEnding, mask: ChatTarget["mask"]): void {
+function end(chat: ChatFile, turn: PendingTurn, ending: TurnEnding, mask: ChatTarget["mask"]): void {
+  const { reply, isAgents, notice, usage } = ending;
   const { file } = chat;
   const stored = mask(storePrompt(chat, turn));
-  for (const message of [reply && !isAmong(stored, reply) ? reply : undefined, notice]) {
+  for (const message of [reply && isAgents ? unstoredPart(reply, stored) : reply, notice]) {
     if (message) chat.append({ message: { ...message, timestamp: chat.timeAfterAll(now()) } });
   }
   // Another program may have begun a turn of its own since.
@@ -107,7 +116,7 @@ export function turnWriterFor(home: HermesHome): TurnWriter {
       chat.save();
     },
     end: (files, target, turn, ending) => end(new ChatFile(home, files, target), turn, ending, target.mask),
-    compact: (files, target, compaction) => compactSession(new ChatFile(home, files, target), compaction),
+    compact: (files, target, compaction) => compactSession(new ChatFile(home, files, target), compaction, target.mask),
     setModel(files, target, model) {
       const chat = new ChatFile(home, files, target);
       chat.file.set({ model });
