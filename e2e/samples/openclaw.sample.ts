@@ -1,9 +1,6 @@
 import { expect, test } from "../support/test";
 import { copySample, countsOf, dividersOf, expectRows, rowsOf, sessionFor, sessionsOf } from "./sample";
 
-/** The README's cost leaves out what came before a reset: one reply, which the JSONL sample has as its reset archive. */
-const COST_BEFORE_RESET = 0.0039;
-
 for (const sample of ["home-jsonl", "home-sqlite"]) {
   test(`OpenClaw, ${sample}`, async ({ home, serve }) => {
     copySample(`openclaw/${sample}`, home);
@@ -17,10 +14,8 @@ for (const sample of ["home-jsonl", "home-sqlite"]) {
 
     for (const { id, USD, Notes = "" } of rows) {
       const session = sessionFor(sessions, id);
-      const [isReset, isFork] = [Notes.includes("before the reset entry"), Notes.includes("fork of")];
-      // The fork has no reply of its own, and those that it copied are counted with the original.
-      const cost = isFork ? 0 : Number(USD) + (isReset ? COST_BEFORE_RESET : 0);
-      expect.soft(session.estimated_cost ?? 0, `the cost of ${id}`).toBeCloseTo(cost, 8);
+      const isReset = Notes.includes("before the reset entry");
+      expect.soft(session.estimated_cost ?? 0, `the cost of ${id}`).toBeCloseTo(Number(USD), 8);
 
       const dividers = [...(isReset ? ["reset"] : []), ...(Notes.includes("compaction") ? ["compaction"] : [])];
       const failures = session.messages.filter((message) => message.is_error);

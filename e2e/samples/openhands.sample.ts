@@ -2,13 +2,12 @@ import { join } from "node:path";
 import { expect, test } from "../support/test";
 import { copySample, countsOf, dividersOf, expectRows, type Row, rowsOf, sessionFor, sessionsOf } from "./sample";
 
-/** A `finish` call and its echo are shown as one reply, and the critic's follow-up is not the user's. */
+/** A `finish` call and its echo are shown as one reply. */
 function asShown(row: Row): Row {
   const finishes = Number(row.Finish);
   const shifted = (column: string, by: number) => String(Number(row[column]) + by);
   return {
     ...row,
-    User: shifted("User", row.Notes?.includes("from the critic") ? -1 : 0),
     Assistant: shifted("Assistant", finishes),
     Calls: shifted("Calls", -finishes),
     Results: shifted("Results", -finishes),
@@ -23,13 +22,16 @@ test("OpenHands", async ({ home, serve }) => {
   expectRows(sessions, rows.map(asShown), ({ messages }) => {
     // The README counts message events, which a reply with calls is not.
     const { Assistant } = countsOf(messages.filter((message) => !message.tool_calls));
-    return { ...countsOf(messages), Assistant };
+    // They include the critic's follow-up, which has the user's role but is folded as added context.
+    return { ...countsOf(messages), Assistant, User: messages.filter(({ role }) => role === "user").length };
   });
 
   for (const { id, Notes = "" } of rows) {
     const session = sessionFor(sessions, id);
     expect.soft(dividersOf(session).includes("gap"), `whether ${id} has a gap`).toBe(Notes.includes("does not know"));
     expect.soft(session.spawn !== null, `whether ${id} has a spawning call`).toBe(Notes.includes("under subagents/"));
+    const isFolded = session.messages.some(({ notice }) => notice === "injected");
+    expect.soft(isFolded, `whether ${id} has added context`).toBe(Notes.includes("from the critic"));
     expect.soft(JSON.stringify(session), `secrets in ${id}`).not.toMatch(/gAAAAA|not-a-real/);
   }
 

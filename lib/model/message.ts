@@ -42,6 +42,8 @@ export interface Divider {
   kind: "compaction" | "reset" | "gap";
   text?: string;
   after?: true;
+  /** On a `reset`: this many messages just above it were taken back, by a rewind or a rollback. */
+  undone?: number;
 }
 
 /**

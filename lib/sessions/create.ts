@@ -10,6 +10,7 @@ import type { Permit } from "@/lib/policy/guard";
 import type { NewSession } from "@/lib/sources/writer";
 import { found, overlaidOf, settingsOf, summaryAfter, transcriptOf, writerOf } from "./context";
 import { tidyTitle } from "./marks";
+import { standing } from "./standing";
 
 /** `furnish` adds what the library is to keep for the new session, in the same change. */
 export function create(
@@ -39,14 +40,14 @@ export function fork(engine: Engine, permit: Permit<"fork">, request: { keepCoun
     ...settingsOf(engine, row),
     title: tidyTitle(request.title ?? "") || `${row.title} (fork)`,
     forkedFrom: row.id,
-    messages: transcriptOf(engine, permit).slice(0, request.keepCount),
+    messages: standing(transcriptOf(engine, permit).slice(0, request.keepCount)),
   });
   return { session_id, title, parent_session_id: row.id };
 }
 
 export function duplicate(engine: Engine, permit: Permit<"fork">): SessionSummary {
   const row = found(engine.indexer.sync(permit.facts.id));
-  const messages = transcriptOf(engine, permit);
+  const messages = standing(transcriptOf(engine, permit));
   return createCopy(engine, permit, { ...settingsOf(engine, row), title: `${row.title} (copy)`, messages });
 }
 

@@ -2,6 +2,7 @@
 import { readFileSync, statSync } from "node:fs";
 import { AppError, messageOf } from "@/lib/model/errors";
 import { LIMITS } from "@/lib/model/limits";
+import { asFields, type Fields } from "./fields";
 
 /** JSON starts with an ASCII character, so a zero byte gives UTF-16 away even without a BOM. */
 function encodingOf([first, second]: Uint8Array): string {
@@ -75,4 +76,10 @@ export function readTextFile(path: string, options?: { fatal: boolean }): string
 
 export function readJsonFile(path: string): unknown {
   return parseJson(readTextFile(path));
+}
+
+export function readJsonObject(path: string): Fields {
+  const fields = asFields(readJsonFile(path));
+  if (!fields) throw new AppError("bad_request", "It does not hold a JSON object.");
+  return fields;
 }

@@ -12,6 +12,29 @@ export class Problems {
     return new AppError("unavailable", `${path} cannot be read. ${messageOf(cause)}`);
   }
 
+  /** Undefined if `work` fails, since one file that cannot be read must not hide the others. */
+  attempt<T>(path: string, work: () => T): T | undefined {
+    try {
+      const result = work();
+      this.clear(path);
+      return result;
+    } catch (error) {
+      this.note(path, error);
+      return undefined;
+    }
+  }
+
+  /** For a file that the caller cannot do without. */
+  demand<T>(path: string, work: () => T): T {
+    try {
+      const result = work();
+      this.clear(path);
+      return result;
+    } catch (error) {
+      throw this.note(path, error);
+    }
+  }
+
   clear(path: string): void {
     this.reasons.delete(path);
   }

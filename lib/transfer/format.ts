@@ -48,7 +48,7 @@ const message = z.object({
   outcomes: optional(z.array(z.object({ call_id: text, task: z.number(), state, summary: text, child_id: text }))),
   attachments: optional(z.array(z.object({ name: z.string(), mime: text, size: figure }))),
   notice: optional(z.enum(["injected", "summary", "shell", "event", "error"])),
-  divider: optional(z.object({ kind: z.enum(["compaction", "reset", "gap"]), text, after: yes })),
+  divider: optional(z.object({ kind: z.enum(["compaction", "reset", "gap"]), text, after: yes, undone: figure })),
   compacted: yes,
   inherited: yes,
   _partial: yes,

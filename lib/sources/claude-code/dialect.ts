@@ -1,22 +1,24 @@
 import type { Dialect } from "../jsonl/transcript";
 import { type ClaudeFile, subagentId } from "./files";
+import type { Copy } from "./forks";
 import { SIDECHAIN_MARKS, type Sidechain } from "./outline";
 import { Parser, type State } from "./parser";
 import { bestTitle } from "./titles";
 
-const EDITION = 1;
+const EDITION = 2;
 
 /** Which lines of a file are meant: those of one subagent within it, or all but those of its subagents. */
 interface Selection {
   own?: Sidechain;
   others: Sidechain[];
+  copy?: Copy;
 }
 
-export function dialectFor(file: ClaudeFile, { own, others }: Selection): Dialect<State> {
+export function dialectFor(file: ClaudeFile, { own, others, copy }: Selection): Dialect<State> {
   const childIdOf = (agentId: string) => subagentId(file.sessionId, `agent-${agentId}`);
   const isMeant = (offset: number) => own?.offsets.has(offset) ?? !others.some(({ offsets }) => offsets.has(offset));
   return {
-    edition: `${EDITION}:${others.length > 0}`,
+    edition: `${EDITION}:${others.length > 0}:${copy?.ownFrom}`,
     initial: { titles: {}, prompts: [], delegations: [] },
     containing: own && SIDECHAIN_MARKS,
     compaction: own
@@ -26,7 +28,7 @@ export function dialectFor(file: ClaudeFile, { own, others }: Selection): Dialec
           test: (entry) => entry.subtype === "compact_boundary" && (file.isSubagent || !entry.isSidechain),
         },
     parser(draft) {
-      const parser = new Parser(draft, { ...file, childIdOf });
+      const parser = new Parser(draft, { ...file, childIdOf, ownFrom: copy?.ownFrom ?? 0 });
       return (entry) => {
         if (isMeant(draft.offset)) parser.take(entry);
       };

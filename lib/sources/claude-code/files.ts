@@ -28,17 +28,24 @@ export const LAYOUT: Layout = {
 
 export const subagentId = (sessionId: string | undefined, name: string) => (sessionId ? `${sessionId}:${name}` : name);
 
+export function groupBy<Key, File>(files: File[], keyOf: (file: File) => Key): Map<Key, File[]> {
+  const groups = new Map<Key, File[]>();
+  for (const file of files) {
+    const key = keyOf(file);
+    if (!groups.get(key)?.push(file)) groups.set(key, [file]);
+  }
+  return groups;
+}
+
 /**
  * A session that was resumed from another folder can have a file in two projects. The one that began first keeps
  * the plain id, and the others get their project's name after it.
  */
 function sessionIds(files: TreeFile[], headOf: (path: string) => Head): Map<string, string> {
-  const byName = new Map<string, TreeFile[]>();
-  for (const file of files) byName.set(nameOf(file), [...(byName.get(nameOf(file)) ?? []), file]);
   const start = ({ path }: TreeFile) => headOf(path).startedAt ?? Number.MAX_VALUE;
 
   const ids = new Map<string, string>();
-  for (const [name, twins] of byName) {
+  for (const [name, twins] of groupBy(files, nameOf)) {
     twins.sort((a, b) => start(a) - start(b) || (a.path < b.path ? -1 : 1));
     for (const [index, { names }] of twins.entries()) {
       ids.set(`${names[0]}/${name}`, index === 0 ? name : `${name}~${names[0]}`);

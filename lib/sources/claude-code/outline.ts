@@ -8,14 +8,18 @@ export const SIDECHAIN_MARKS = ['"isSidechain":true', '"isSidechain": true'];
 
 /** The first message is sought among this many lines. */
 const HEAD_LINES = 200;
+/** Up to some release of 2.0, subagents were written into their parent's file. */
+const SIDECHAIN_VERSIONS = /^([01]\.|2\.0\.([0-2]?\d|3[0-6])\b|\D|$)/;
 
 export interface Head {
+  /** Of the first message. A fork has the same one. */
+  uuid?: string;
   sessionId?: string;
   workspace?: string;
   entrypoint?: string;
   startedAt?: number;
   forkedFrom?: string;
-  /** Version 2 and later give each subagent a file. */
+  /** Its version gives each subagent a file. */
   hasSubagentFiles?: boolean;
   /** A subagent that version 2.0 started only to fill the prompt cache. */
   isWarmup?: boolean;
@@ -27,12 +31,13 @@ export const isMessage = (entry: Fields) => entry.type === "user" || entry.type 
 
 function headFrom(entry: Fields): Head {
   return {
+    uuid: asText(entry.uuid),
     sessionId: asText(entry.sessionId),
     workspace: asText(entry.cwd),
     entrypoint: asText(entry.entrypoint),
     startedAt: asTime(entry.timestamp),
     forkedFrom: asText(asFields(entry.forkedFrom)?.sessionId),
-    hasSubagentFiles: Number.parseInt(asText(entry.version) ?? "", 10) >= 2,
+    hasSubagentFiles: !SIDECHAIN_VERSIONS.test(asText(entry.version) ?? ""),
     isWarmup: textOf({ content: contentOf(blocksIn(asFields(entry.message)?.content)) }) === "Warmup",
   };
 }

@@ -1,11 +1,12 @@
 /** Turns Claude Code's lines into messages, in the order of the file. */
 import { type Message, type RunState, textOf } from "@/lib/model/message";
 import { asFields, asText, asTime, type Fields } from "../fields";
-import { blocksIn, contentOf } from "../jsonl/content";
+import { blocksIn, contentOf, titleFrom } from "../jsonl/content";
 import type { Draft } from "../jsonl/draft";
+import { type Delegation, Delegations } from "./delegations";
 import { Reply, type Tokens } from "./reply";
 import { delegationState, isNotification, notificationIn, resultOf } from "./results";
-import { type Titles, titleFrom, withLine, withSummary } from "./titles";
+import { type Titles, withLine, withSummary } from "./titles";
 import { commandIn, specialIn, type Utterance, utterancesIn } from "./user-text";
 
 /** Lines that say nothing about the conversation. */
@@ -23,7 +24,9 @@ const TITLE_LINES = new Map<unknown, [keyof Titles, string]>([
 
 /** Replies that a line not yet written may still add to. */
 const OPEN_REPLIES = 3;
-const REMEMBERED = { prompts: 32, delegations: 200 };
+const REMEMBERED_PROMPTS = 100;
+/** Claude Code puts this beside the result of a search for tools. */
+const TOOL_LOADED = "Tool loaded.";
 
 export interface State {
   titles: Titles;
@@ -31,15 +34,16 @@ export interface State {
   run?: RunState;
   tokens?: Tokens;
   /** The latest prompts. A second one under the same parent is a rewind. */
-  prompts: { parent: string; position: number }[];
-  /** Calls whose subagent has not ended. */
-  delegations: { callId: string; agentId?: string }[];
+  prompts: { parent: string | null; position: number }[];
+  delegations: Delegation[];
 }
 
 export interface Setting {
   path: string;
   /** The session's own folder. */
   folder: string;
+  /** Lines before this offset were copied from another session. */
+  ownFrom: number;
   childIdOf(agentId: string): string;
 }
 
@@ -47,6 +51,7 @@ export class Parser {
   private readonly replies = new Map<unknown, Reply>();
   private latestReplies: Reply[] = [];
   private readonly state: State;
+  private readonly delegations: Delegations;
   private entry: Fields = {};
 
   constructor(
@@ -54,6 +59,7 @@ export class Parser {
     private readonly setting: Setting,
   ) {
     this.state = draft.state;
+    this.delegations = new Delegations(draft.state);
   }
 
   take(entry: Fields): void {
@@ -72,7 +78,7 @@ export class Parser {
 
   private add(message: Message): Message {
     message.timestamp = asTime(this.entry.timestamp);
-    if (this.entry.forkedFrom) message.inherited = true;
+    if (this.entry.forkedFrom || this.draft.offset < this.setting.ownFrom) message.inherited = true;
     this.draft.add(message);
     return message;
   }
@@ -97,7 +103,9 @@ export class Parser {
       reply.add(fragment, asTime(entry.timestamp));
       state.model = reply.message.model ?? state.model;
       state.run = reply.state;
-      for (const { id, tasks } of reply.message.tool_calls ?? []) if (tasks && !this.delegation(id)) this.await(id);
+      for (const { id, tasks } of reply.message.tool_calls ?? []) {
+        if (tasks && !this.delegations.ofCall(id)) this.delegations.await(id);
+      }
       this.count(reply, asFields(fragment.usage));
     }
   }
@@ -127,7 +135,9 @@ export class Parser {
   private user(message: Fields | undefined): void {
     const { entry } = this;
     const blocks = blocksIn(message?.content);
-    const words = blocks.filter((block) => block.type !== "tool_result");
+    const words = blocks.filter(
+      (block) => block.type !== "tool_result" && !(blocks.length > 1 && block.text === TOOL_LOADED),
+    );
     if (message?.content === undefined) this.draft.markDamage();
     for (const block of blocks) if (block.type === "tool_result") this.result(block);
     if (words.length === 0) return;
@@ -137,7 +147,10 @@ export class Parser {
   }
 
   private words(blocks: Fields[], holder: Fields): void {
-    for (const utterance of utterancesIn(blocks)) {
+    const utterances = utterancesIn(blocks);
+    const isTypedLine = holder === this.entry && !holder.isMeta && !isNotification(holder);
+    if (isTypedLine && utterances.some(({ kind }) => kind === "prompt")) this.noteRewind();
+    for (const utterance of utterances) {
       const { kind, content } = utterance;
       const isTyped = kind === "prompt" || kind === "command";
       if (isTyped && isNotification(holder)) this.notification(textOf(utterance));
@@ -152,7 +165,6 @@ export class Parser {
         this.notification(utterance.content);
         break;
       case "prompt":
-        this.noteRewind();
         this.state.run = "running";
         this.add({ role: "user", content });
         break;
@@ -167,61 +179,47 @@ export class Parser {
 
   private noteRewind(): void {
     const { draft, state } = this;
-    const parent = this.entry.type === "user" ? asText(this.entry.parentUuid) : undefined;
-    if (!parent) return;
+    // The first prompt's parent is null, and it can be taken back like any other.
+    const parent = this.entry.parentUuid === null ? null : asText(this.entry.parentUuid);
+    if (parent === undefined) return;
     const earlier = state.prompts.findLast((prompt) => prompt.parent === parent);
     if (earlier) {
       const count = draft.position - earlier.position;
-      draft.divide({
-        kind: "reset",
-        text: `Rewound: ${count > 1 ? `the last ${count} messages were` : "the last message was"} undone.`,
-      });
+      const subject = count > 1 ? `the last ${count} messages were` : "the last message was";
+      draft.undoFrom(earlier.position, `Rewound: ${subject} undone.`);
     }
-    state.prompts = [...state.prompts, { parent, position: draft.position }].slice(-REMEMBERED.prompts);
-  }
-
-  private delegation(callId: unknown) {
-    return this.state.delegations.find((delegation) => delegation.callId === callId);
-  }
-
-  private await(callId: string, agentId?: string): void {
-    this.settle(callId);
-    this.state.delegations = [...this.state.delegations, { callId, agentId }].slice(-REMEMBERED.delegations);
-  }
-
-  private settle(callId: unknown): void {
-    this.state.delegations = this.state.delegations.filter((delegation) => delegation.callId !== callId);
+    state.prompts = [...state.prompts, { parent, position: draft.position }].slice(-REMEMBERED_PROMPTS);
   }
 
   private result(block: Fields): void {
     const details = asFields(this.entry.toolUseResult);
     const message = this.add(resultOf(block, details, this.setting.folder));
     this.state.run = "running";
-    const callId = this.delegation(message.tool_call_id)?.callId;
+    const callId = this.delegations.ofCall(message.tool_call_id)?.callId;
     if (callId === undefined) return;
 
     const [state, agentId] = [delegationState(message, details), asText(details?.agentId)];
     message.outcomes = [{ task: 0, state, child_id: agentId && this.setting.childIdOf(agentId) }];
-    if (state === "running") this.await(callId, agentId);
-    else this.settle(callId);
+    if (state === "running") this.delegations.await(callId, agentId);
+    else this.delegations.settle(callId);
   }
 
   private notification(stored: string): void {
     const { text, jobId, outcome } = notificationIn(stored);
-    const callId = outcome.call_id ?? this.state.delegations.find(({ agentId }) => jobId && agentId === jobId)?.callId;
+    const callId = outcome.call_id ?? this.delegations.ofAgent(jobId)?.callId;
     const outcomes = callId ? [{ ...outcome, call_id: callId }] : undefined;
     this.add({ role: "system", notice: "event", content: text, outcomes });
-    this.settle(callId);
+    this.delegations.settle(callId);
   }
 
   /** Names a subagent while its call has no result yet. */
   private progress(data: Fields | undefined): void {
-    const waiting = this.delegation(this.entry.parentToolUseID);
+    const waiting = this.delegations.ofCall(this.entry.parentToolUseID);
     const [agentId, last] = [asText(data?.agentId), this.draft.messages.at(-1)];
     if (!waiting || waiting.agentId || !agentId || !last) return;
     const outcome = { call_id: waiting.callId, task: 0, child_id: this.setting.childIdOf(agentId) };
     last.outcomes = [...(last.outcomes ?? []), outcome];
-    this.await(waiting.callId, agentId);
+    this.delegations.await(waiting.callId, agentId);
   }
 
   /** Text typed during a turn may be stored only here. All other attachments are context for the model. */

@@ -64,7 +64,7 @@ describe("files", () => {
     expect(app.services.status().sources.flatMap((source) => source.problems)).toMatchObject([{ path: link }]);
   });
 
-  test("the folders of a session are watched only while it is recent", () => {
+  test("the folders of a session are watched only while it is recent, and again from the write that resumes it", () => {
     const { root, log } = scratchStore();
     const child = log.user("Go").subagent("a").user("Help");
     const watched = () => {
@@ -75,6 +75,8 @@ describe("files", () => {
     expect(watched()).toContain(dirname(child.path));
     for (const { path } of [log, child]) utimesSync(path, 1, 1);
     expect(watched()).toEqual([join(root, "projects"), dirname(log.path)]);
+    log.user("Go on");
+    expect(watched()).toContain(dirname(child.path));
   });
 });
 
@@ -140,28 +142,32 @@ describe("subagents", () => {
     expect(scriptOf(messages).at(-1)).toBe("event: Stopped\n\nHalfway");
   });
 
-  test("those written into the parent's file are taken out of it, however they interleave", async () => {
-    const { log, start } = scratchStore({ version: "1.0.108" });
-    log.user("x".repeat(200_000)).reply([task("a", "Left"), task("b", "Right")]);
-    const [right, left] = [log.sidechain("Right"), log.sidechain("Left")];
-    right.answer("East");
-    left.answer("West");
-    log.result("a", [text("West")]).result("b", [text("East")]);
+  test.each(["1.0.108", "2.0.22"])(
+    "those that %s writes into the parent's file are taken out of it",
+    async (version) => {
+      const { log, start } = scratchStore({ version });
+      log.sidechain("Warmup").answer("Ready");
+      log.user("x".repeat(200_000)).reply([task("a", "Left"), task("b", "Right")]);
+      const [right, left] = [log.sidechain("Right"), log.sidechain("Left")];
+      right.answer("East");
+      left.answer("West");
+      log.result("a", [text("West")]).result("b", [text("East")]);
 
-    const app = await start();
-    expect(await app.open(log.id)).toMatchObject({
-      message_count: 4,
-      output_tokens: 5,
-      children: [
-        { session_id: right.id, spawn: { call_id: "b" }, output_tokens: 5 },
-        { session_id: left.id, spawn: { call_id: "a" } },
-      ],
-    });
-    expect([await app.texts(left.id), await app.texts(right.id)]).toEqual([
-      ["Left", "West"],
-      ["Right", "East"],
-    ]);
-  });
+      const app = await start();
+      expect(await app.open(log.id)).toMatchObject({
+        message_count: 4,
+        output_tokens: 5,
+        children: [
+          { session_id: right.id, spawn: { call_id: "b" }, output_tokens: 5 },
+          { session_id: left.id, spawn: { call_id: "a" } },
+        ],
+      });
+      expect([await app.texts(left.id), await app.texts(right.id)]).toEqual([
+        ["Left", "West"],
+        ["Right", "East"],
+      ]);
+    },
+  );
 
   test("one that another spawned hangs from that one", async () => {
     const { log, start } = scratchStore();

@@ -2,9 +2,10 @@
 import { dirname } from "node:path";
 import { now } from "@/lib/model/time";
 import { isInside } from "../containment";
-import { asFields, asText, asTime, type Fields } from "../fields";
+import { asText, asTime, type Fields } from "../fields";
 import { versionOf } from "../file-changes";
-import { readJsonFile } from "../json-file";
+import { readJsonObject } from "../json-file";
+import { titleFrom } from "../jsonl/content";
 import { type FileStore, type Versioned, versioned } from "../jsonl/file-source";
 import { FileTree } from "../jsonl/file-tree";
 import { findLast } from "../jsonl/lines";
@@ -13,13 +14,13 @@ import { Problems } from "../problems";
 import { resumeCommand } from "../resume-command";
 import { dialectFor } from "./dialect";
 import { type ClaudeFile, filesById, LAYOUT, subagentId } from "./files";
+import { Forks } from "./forks";
 import { type Head, headOf, isMessage, type Sidechain, sidechainsOf } from "./outline";
-import { titleFrom } from "./titles";
 
 const SIDECHAIN = ":sidechain-";
 /** Searching a file this small for subagents costs no more than asking which version wrote it. */
 const SMALL_FILE_BYTES = 2 ** 17;
-/** Watches are scarce, so only a session that was written to this recently has its own folders watched. */
+/** Watches are scarce, so a session's own folders are watched only this long after a write. Resuming it is one. */
 const WATCHED_SECONDS = 24 * 60 * 60;
 
 type File = Versioned<ClaudeFile>;
@@ -35,7 +36,7 @@ const metaPath = (file: ClaudeFile) => file.path.replace(/\.jsonl$/, ".meta.json
 function metaOf(file: ClaudeFile): Fields {
   try {
     const path = metaPath(file);
-    return (isInside(dirname(path), path) && asFields(readJsonFile(path))) || {};
+    return isInside(dirname(path), path) ? readJsonObject(path) : {};
   } catch {
     return {};
   }
@@ -59,6 +60,7 @@ export class ClaudeStore implements FileStore<ClaudeFile> {
   readonly problems = new Problems();
   private readonly tree: FileTree;
   private readonly outlines = new Map<string, Outline>();
+  private readonly forks = new Forks((path) => this.headAt(path));
   /** When each session's own folder, or its file, was last seen to be written to. */
   private readonly activeAt = new Map<string, number>();
 
@@ -70,20 +72,16 @@ export class ClaudeStore implements FileStore<ClaudeFile> {
     const files = this.tree.files();
     const paths = new Set(files.map((file) => file.path));
     for (const path of this.outlines.keys()) if (!paths.has(path)) this.outlines.delete(path);
-    return filesById(this.tree.root, files, (path) => {
-      try {
-        const file = versioned({ id: "", path });
-        return file ? this.outlineOf(file).head : {};
-      } catch {
-        return {};
-      }
-    });
+    const byId = filesById(this.tree.root, files, (path) => this.headAt(path));
+    this.forks.relist(byId.values());
+    return byId;
   }
 
   idsIn(file: File): string[] {
     this.activeAt.set(file.folder, Math.max(file.modifiedAt, this.activeAt.get(file.folder) ?? 0));
     if (file.isSubagent) return this.outlineOf(file).head.isWarmup ? [] : [file.id];
-    return [file.id, ...[...this.sidechainsIn(file).keys()].map((root) => file.id + SIDECHAIN + root)];
+    const shown = [...this.sidechainsIn(file)].filter(([, { head }]) => !head.isWarmup);
+    return [file.id, ...shown.map(([root]) => file.id + SIDECHAIN + root)];
   }
 
   fileIdOf(id: string): string {
@@ -91,7 +89,11 @@ export class ClaudeStore implements FileStore<ClaudeFile> {
   }
 
   stampOf(file: ClaudeFile): string {
-    return (file.isSubagent && versionOf(metaPath(file))) || "";
+    if (file.isSubagent) return versionOf(metaPath(file)) ?? "";
+    return this.forks
+      .originalsOf(file)
+      .map(({ id }) => id)
+      .join();
   }
 
   describe(file: File, id: string) {
@@ -104,10 +106,11 @@ export class ClaudeStore implements FileStore<ClaudeFile> {
     const lastMessageAt = findLast(file.path, (entry) => (isMessage(entry) ? asTime(entry.timestamp) : undefined));
     const facts = basics(head, file, lastMessageAt);
     if (!file.isSubagent) {
+      const sourceId = head.forkedFrom ?? this.forks.copyIn(file)?.sourceId;
       return {
         ...facts,
         kind: "foreign" as const,
-        parent: head.forkedFrom ? { id: head.forkedFrom, relation: "branch" as const } : undefined,
+        parent: sourceId ? { id: sourceId, relation: "branch" as const } : undefined,
         resumeCommand: resumeCommand("claude --resume", file.name, head.workspace),
       };
     }
@@ -128,7 +131,7 @@ export class ClaudeStore implements FileStore<ClaudeFile> {
     const own = id === file.id ? undefined : this.sidechainFor(file, id);
     if (id !== file.id && !own) return undefined;
     const others = own ? [] : [...this.sidechainsIn(file).values()];
-    return readTranscript(file.path, dialectFor(file, { own, others }), checkpoint);
+    return readTranscript(file.path, dialectFor(file, { own, others, copy: this.forks.copyIn(file) }), checkpoint);
   }
 
   folders(): string[] {
@@ -139,6 +142,18 @@ export class ClaudeStore implements FileStore<ClaudeFile> {
       return now() - (this.activeAt.get(folder) ?? 0) < WATCHED_SECONDS;
     };
     return [...new Set([root, ...this.tree.folders.filter(isWatched)])];
+  }
+
+  /** For a look at many files: a first message never changes, and a file that cannot be read is reported elsewhere. */
+  private headAt(path: string): Head {
+    const known = this.outlines.get(path)?.head;
+    if (known?.uuid) return known;
+    try {
+      const file = versioned({ id: "", path });
+      return file ? this.outlineOf(file).head : {};
+    } catch {
+      return {};
+    }
   }
 
   private outlineOf({ path, version }: Pick<File, "path" | "version">): Outline {

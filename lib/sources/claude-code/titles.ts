@@ -1,9 +1,8 @@
 /** The lines that name a session. */
-import { headline } from "@/lib/model/text";
 import { asText, type Fields } from "../fields";
+import { titleFrom } from "../jsonl/content";
 import { linesOf } from "../jsonl/lines";
 
-const TITLE_CHARS = 200;
 const WAITING_SUMMARIES = 100;
 
 export interface Titles {
@@ -13,10 +12,6 @@ export interface Titles {
   summary?: string;
   /** Summaries, which often describe another session. One counts once the line that it names turns up here. */
   waiting?: { leaf: string; title: string }[];
-}
-
-export function titleFrom(value: unknown): string | undefined {
-  return asText(headline(asText(value) ?? "", TITLE_CHARS));
 }
 
 export function bestTitle(titles: Titles): string | undefined {

@@ -1,11 +1,11 @@
-import { mkdirSync, symlinkSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, rmSync, symlinkSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { expectGrowthToReadTheSame } from "../testing/growth";
 import { openSource, scriptOf } from "../testing/reading";
 import { claudeCode } from "./source";
 import { scratchStore } from "./testing/scratch-store";
-import { text, toolUse } from "./testing/session-log";
+import { SessionLog, text, toolUse } from "./testing/session-log";
 
 const usage = (output_tokens: number) => ({ usage: { input_tokens: 3, cache_read_input_tokens: 100, output_tokens } });
 
@@ -100,7 +100,33 @@ test("a rewind keeps both branches, and says where the later one starts", async 
   const { log, open } = scratchStore();
   const { tip } = log.user("Pick a colour").answer("Red");
   log.user("Darker").answer("Maroon").user("Lighter", { parentUuid: tip });
-  expect((await open()).messages[4]?.divider).toEqual({ kind: "reset", text: expect.stringContaining("2 messages") });
+  const divider = { kind: "reset", text: expect.stringContaining("2 messages"), undone: 2 };
+  expect((await open()).messages[4]?.divider).toEqual(divider);
+});
+
+test("a fork leaves out what was rewound, unless it is made from there", async () => {
+  const { log, start } = scratchStore();
+  const { tip } = log.user("False start").answer("Hm").user("Pick a colour", { parentUuid: null }).answer("Red");
+  log.user("Darker").answer("Maroon").user("<ide_selection>a.css</ide_selection>Lighter", { parentUuid: tip });
+  const app = await start();
+  const fork = async (fields = {}) =>
+    app.texts((await app.post("/api/session/branch", { session_id: log.id, ...fields })).body.session_id);
+  expect(await fork()).toEqual(["Pick a colour", "Red", "a.css", "Lighter"]);
+  expect(await fork({ keep_count: 6 })).toEqual(["Pick a colour", "Red", "Darker", "Maroon"]);
+});
+
+test("words between two reminders stay the user's, and a hook's or a tool search's do not become so", async () => {
+  const { log, open } = scratchStore();
+  const reminder = (words) => `\n<system-reminder>${words}</system-reminder>`;
+  log.user(`Why is${reminder("quoted")}\nin my log?${reminder("One")}${reminder("Two")}`);
+  log.user("<user-prompt-submit-hook>On main</user-prompt-submit-hook>");
+  log.user([{ type: "tool_result", tool_use_id: "a", content: "Found" }, text("Tool loaded.")]);
+  expect(scriptOf((await open()).messages)).toEqual([
+    "injected: One\n\nTwo",
+    `user: Why is${reminder("quoted")}\nin my log?`,
+    "injected: On main",
+    "tool: Found",
+  ]);
 });
 
 test("an error made locally is no reply of the model", async () => {
@@ -144,6 +170,29 @@ test("a fork's copied lines are inherited, and their tokens are not its own", as
   const session = await open();
   expect(session).toMatchObject({ relation: "branch", parent_session_id: "claude-code:origin", output_tokens: 4 });
   expect(session.messages.map((message) => message.inherited)).toEqual([true, true, undefined, undefined]);
+});
+
+test("a fork that marks nothing is known by its copied lines, which are its own once their source is gone", async () => {
+  const { root, log, start } = scratchStore();
+  const copyOf = (source, time) => {
+    const copy = SessionLog.start(root, { clock: log.options.clock });
+    copy.raw(readFileSync(source.path, "utf8").replaceAll(source.options.sessionId, copy.options.sessionId));
+    copy.tip = source.tip;
+    utimesSync(source.path, time, time);
+    return copy;
+  };
+  const fork = copyOf(log.user("Old").fragment("m1", [text("Copied")], usage(50)), 1);
+  const second = copyOf(fork.user("New").fragment("m2", [text("Own")], usage(4)), 2);
+  const app = await start();
+  expect(await app.open(log.id)).toMatchObject({ parent_session_id: null, output_tokens: 50 });
+  expect(await app.open(fork.id)).toMatchObject({ parent_session_id: log.id, title: "New", output_tokens: 4 });
+  expect(await app.open(second.id)).toMatchObject({ parent_session_id: fork.id, output_tokens: null });
+
+  second.user("Newer").fragment("m3", [text("Last")], usage(1));
+  rmSync(log.path);
+  await app.rescan();
+  expect(await app.open(fork.id)).toMatchObject({ parent_session_id: null, output_tokens: 54 });
+  expect(await app.open(second.id)).toMatchObject({ relation: "branch", output_tokens: 1 });
 });
 
 test("a file reads the same however it grew", () => {

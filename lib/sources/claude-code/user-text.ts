@@ -10,7 +10,8 @@ export type Utterance =
 
 export const INTERRUPTION = "[Request interrupted by user";
 
-const WRAPPER = /^<(system-reminder|ide_opened_file|ide_selection|ide_diagnostics)>/;
+const WRAPPER =
+  /^<(system-reminder|ide_opened_file|ide_selection|ide_diagnostics|user-prompt-submit-hook|session-start-hook)>/;
 const REMINDER = { open: "\n<system-reminder>", close: "</system-reminder>" };
 
 /** Wrappers count only at the edges of a text, so that a prompt about such a tag stays as it was typed. */
@@ -25,9 +26,14 @@ function unwrap(text: string): { typed: string; injected: string[] } {
     injected.push(rest.slice(tag.length + 2, end).trim());
     typed = rest.slice(end + tag.length + 3).trimStart();
   }
-  const start = typed.trimEnd().endsWith(REMINDER.close) ? typed.indexOf(REMINDER.open) : -1;
-  if (start < 0) return { typed, injected };
-  return { typed: typed.slice(0, start).trimEnd(), injected: [...injected, typed.slice(start).trim()] };
+  const trailing: string[] = [];
+  for (let rest = typed.trimEnd(); rest.endsWith(REMINDER.close); rest = typed) {
+    const start = rest.lastIndexOf(REMINDER.open);
+    if (start < 0) break;
+    trailing.push(rest.slice(start + REMINDER.open.length, -REMINDER.close.length).trim());
+    typed = rest.slice(0, start).trimEnd();
+  }
+  return { typed, injected: [...injected, ...trailing.reverse()] };
 }
 
 export function commandIn(text: string): string | undefined {

@@ -3,10 +3,12 @@ import type { Message, NoticeKind, ToolCall } from "@/lib/model/message";
 import { textOf } from "@/lib/model/message";
 import { asFields, asText, type Fields } from "../fields";
 import { tryParseJson } from "../json-file";
-import { blocksIn, contentOf, tagged } from "../jsonl/content";
+import { blocksIn, contentOf, tagged, withImages } from "../jsonl/content";
 
-const INJECTED =
-  /^(# AGENTS\.md instructions|<(environment_context|recommended_plugins|user_instructions|INSTRUCTIONS|skill)>)/;
+const CONTEXT_TAGS =
+  `environment_context recommended_plugins user_instructions INSTRUCTIONS skill codex_internal_context
+  goal_context agent_message_board_notification hook_prompt user_action external_\\w+`.split(/\s+/);
+const INJECTED = new RegExp(`^(# AGENTS\\.md instructions|<(${CONTEXT_TAGS.join("|")})[ >])`);
 /** Codex puts these around an attached image. */
 const IMAGE_LABEL = /^<(image( name=[^>]*)?|\/image)>$/;
 /** Editors put what is open before the prompt. */
@@ -34,8 +36,9 @@ export function userMessages(item: Fields): Message[] {
   const typed: Fields[] = [];
   for (const block of blocksIn(item.content)) {
     const text = asText(block.text)?.trimStart() ?? "";
-    const heading = text.startsWith("# ") ? text.indexOf(REQUEST_HEADING) : -1;
-    const added = noticeIn(text) ?? (heading < 0 ? undefined : notice("injected", text.slice(0, heading).trim()));
+    const known = noticeIn(text);
+    const heading = !known && text.startsWith("# ") ? text.indexOf(REQUEST_HEADING) : -1;
+    const added = known ?? (heading < 0 ? undefined : notice("injected", text.slice(0, heading).trim()));
     const previous = notices.at(-1);
     if (added?.notice === "injected" && previous?.notice === "injected") {
       previous.content = `${textOf(previous)}\n\n${textOf(added)}`;
@@ -92,5 +95,5 @@ export function outputOf(item: Fields): Message["content"] {
 export function builtInOutputOf(item: Fields): Message["content"] | undefined {
   if (item.type === "web_search_call") return "Codex does not store the results of a search.";
   const image = item.type === "image_generation_call" && asText(item.result);
-  return image ? [{ type: "image_url", image_url: { url: `data:image/png;base64,${image}` } }] : undefined;
+  return image ? withImages("", [`data:image/png;base64,${image}`]) : undefined;
 }

@@ -1,7 +1,6 @@
-/** What a thread has from other threads: the history that it inherited, and the call that spawned it. */
+/** What a thread has inherited from other threads. */
 import { asFields, asNumber, asText, asTime, type Fields } from "../fields";
 import { statOf } from "../file-changes";
-import { tryParseJson } from "../json-file";
 import { isPacked, type Prefix } from "../jsonl/blocks";
 import { linesOf } from "../jsonl/lines";
 import type { Rollout } from "./files";
@@ -26,21 +25,23 @@ function turnIdOf(entry: Fields | undefined): string | undefined {
   return entry?.type === "turn_context" || payload?.type === "task_started" ? asText(payload?.turn_id) : undefined;
 }
 
-function turnIdsIn(path: string): Set<string> {
+function turnIdsIn(rollouts: Rollout[]): Set<string> {
   const ids = new Set<string>();
-  for (const { entry } of linesOf(path, { containing: ['"turn_context"', '"task_started"'] })) {
-    const id = turnIdOf(entry);
-    if (id) ids.add(id);
+  for (const { path } of rollouts) {
+    for (const { entry } of linesOf(path, { containing: ['"turn_context"', '"task_started"'] })) {
+      const id = turnIdOf(entry);
+      if (id) ids.add(id);
+    }
   }
   return ids;
 }
 
-function ownLinesTest({ ownFrom, startedAt = 0, base }: Head, source: Rollout | undefined): Lineage["startsOwn"] {
+function ownLinesTest({ ownFrom, startedAt = 0, base }: Head, sources: Rollout[]): Lineage["startsOwn"] {
   if (ownFrom !== undefined) return (entry) => (asNumber(entry.ordinal) ?? 0) >= ownFrom;
-  if (!source || base) return undefined;
+  if (sources.length === 0 || base) return undefined;
   let copied: Set<string> | undefined;
   return (entry) => {
-    copied ??= turnIdsIn(source.path);
+    copied ??= turnIdsIn(sources);
     const turnId = turnIdOf(entry);
     if (turnId) return !copied.has(turnId);
     // Old versions do not name their turns.
@@ -49,7 +50,10 @@ function ownLinesTest({ ownFrom, startedAt = 0, base }: Head, source: Rollout | 
 }
 
 export function lineageOf(file: Rollout, head: Head, rollouts: Map<string, Rollout>): Lineage {
-  const source = head.copiedFrom === file.threadId ? undefined : rollouts.get(head.copiedFrom ?? "");
+  // A thread that was reverted has its turns in several files.
+  const isSource = ({ threadId, path }: Rollout) =>
+    threadId === head.copiedFrom && threadId !== file.threadId && statOf(path);
+  const sources = head.copiedFrom ? [...rollouts.values()].filter(isSource) : [];
   const lineage: Lineage = { prefixes: [], isBroken: false, inheritedBytes: 0 };
   const visited = new Set([file.path]);
   for (let { base } = head; base; ) {
@@ -64,14 +68,5 @@ export function lineageOf(file: Rollout, head: Head, rollouts: Map<string, Rollo
     if (earlier.threadId !== file.threadId) lineage.inheritedBytes += bytes;
     base = headOf(earlier.path).base;
   }
-  return { ...lineage, startsOwn: ownLinesTest(head, source && statOf(source.path) && source) };
-}
-
-/** Newer versions answer `spawn_agent` with nothing but the path that the subagent goes by. */
-export function spawningCall(parentPath: string, agentPath: string): string | undefined {
-  for (const { entry } of linesOf(parentPath, { containing: agentPath })) {
-    const payload = asFields(entry?.payload);
-    if (asFields(tryParseJson(payload?.output))?.task_name === agentPath) return asText(payload?.call_id);
-  }
-  return undefined;
+  return { ...lineage, startsOwn: ownLinesTest(head, sources) };
 }

@@ -2,12 +2,11 @@
 import type { Message, RunState } from "@/lib/model/message";
 import { asFields, asNumber, asText, asTime, type Fields } from "../fields";
 import { tryParseJson } from "../json-file";
-import { blocksIn, contentOf } from "../jsonl/content";
+import { blocksIn, contentOf, titleFrom } from "../jsonl/content";
 import type { Draft } from "../jsonl/draft";
 import { isBareMeta } from "./head";
 import { agentMessage, builtInOutputOf, callOf, outputOf, reasoningOf, userMessages } from "./items";
 import type { Lineage } from "./lineage";
-import { titleFrom } from "./thread-index";
 import { type Usage, withCount, withRecord } from "./usage";
 
 /** Lines and items that say nothing about the conversation. */
@@ -22,11 +21,14 @@ const BOOKKEEPING = new Set<unknown>([
 ]);
 const CALL = /^(function|custom_tool|web_search|local_shell|tool_search|image_generation)_call$/;
 const OUTPUT = /^(function_call|custom_tool_call|local_shell_call|tool_search)_output$/;
+const REMEMBERED_TURNS = 100;
 
 export interface State {
   /** Past the lines that were copied from another thread. */
   isOwn: boolean;
   usage: Usage;
+  /** The positions of the latest prompts that stand. */
+  turns: number[];
   name?: string;
   model?: string;
   run?: RunState;
@@ -95,8 +97,13 @@ export class Parser {
       this.reply(isOnlyThought).content = contentOf(blocksIn(item.content));
       this.guessRun("done");
     } else if (item.role === "user") {
-      for (const message of userMessages(item)) if (this.add(message).role === "user") this.guessRun("running");
+      for (const message of userMessages(item)) if (this.add(message).role === "user") this.beginTurn();
     } else if (item.role !== "developer" && item.role !== "system") this.draft.markDamage();
+  }
+
+  private beginTurn(): void {
+    this.state.turns = [...this.state.turns, this.draft.position - 1].slice(-REMEMBERED_TURNS);
+    this.guessRun("running");
   }
 
   private reasoning(text: string): void {
@@ -184,9 +191,12 @@ export class Parser {
     this.add({ role: "system", notice: "error", content: asText(reason) ?? "Codex gave no reason." });
   }
 
-  private rollBack(turns: number): void {
-    const text = `Rolled back: ${turns === 1 ? "the last turn was" : `the last ${turns} turns were`} undone.`;
-    this.draft.divide({ kind: "reset", text });
+  private rollBack(count: number): void {
+    const { turns } = this.state;
+    const kept = Math.max(0, turns.length - count);
+    const text = `Rolled back: ${count === 1 ? "the last turn was" : `the last ${count} turns were`} undone.`;
+    this.draft.undoFrom(turns[kept] ?? this.draft.position, text);
+    this.state.turns = turns.slice(0, kept);
   }
 }
 

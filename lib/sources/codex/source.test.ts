@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import { mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import Database from "better-sqlite3";
@@ -110,6 +111,15 @@ describe("inherited history", () => {
     expect(session.messages.map((message) => message.inherited)).toEqual([true, true, undefined, undefined]);
   });
 
+  test("what a fork copied is still known after its source was reverted", async () => {
+    const { log, thread, start } = scratchStore();
+    log.prompt("Old", "turn-1").answer("Then");
+    const fork = thread({ meta: { forked_from_id: log.threadId } });
+    fork.prompt("Old", "turn-1").answer("Then").prompt("New").answer("Now");
+    thread({ threadId: log.threadId, rolloutId: randomUUID(), meta: baseOf(log) }).prompt("Later");
+    expect(await (await start()).open(fork.id)).toMatchObject({ title: "New", output_tokens: 5 });
+  });
+
   test("a fork whose source is gone keeps everything", async () => {
     const { thread, start } = scratchStore();
     const fork = thread({ meta: { forked_from_id: "gone" } })
@@ -198,4 +208,17 @@ describe("subagents", () => {
       { kind: "subagent", read_only: true, parent_session_id: null },
     ]);
   });
+});
+
+test("subagents that go by one path in turn are linked to their own calls", async () => {
+  const { log, thread, open } = scratchStore();
+  log.prompt("Review twice");
+  const children = ["first", "second"].map((callId) => {
+    log.clock.tick(60);
+    log.call(callId, "spawn_agent", { task_name: "review", message: "gAAAAAx" });
+    const child = thread({ meta: spawnedBy(log, { agent_path: "/root/review" }) }).answer("Fine");
+    log.output(callId, JSON.stringify({ task_name: "/root/review" }));
+    return { session_id: child.id, spawn: { call_id: callId } };
+  });
+  expect((await open()).children).toMatchObject(children);
 });

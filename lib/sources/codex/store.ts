@@ -1,8 +1,7 @@
 /** The threads of a Codex home. */
-import { createHash } from "node:crypto";
 import { join } from "node:path";
+import { digestOf } from "../digest";
 import { asFields, asText, asTime } from "../fields";
-import { statOf } from "../file-changes";
 import type { FileStore, Versioned } from "../jsonl/file-source";
 import { FileTree } from "../jsonl/file-tree";
 import { findLast } from "../jsonl/lines";
@@ -12,18 +11,19 @@ import { resumeCommand } from "../resume-command";
 import type { SessionFacts } from "../source";
 import { LAYOUT, type Rollout, rolloutsById } from "./files";
 import { type Head, headOf } from "./head";
-import { type Lineage, lineageOf, spawningCall } from "./lineage";
+import { type Lineage, lineageOf } from "./lineage";
 import { Parser, type State } from "./parser";
+import { SpawningCalls } from "./spawning-calls";
 import { ThreadIndex, type ThreadMarks } from "./thread-index";
 import { tokensOf } from "./usage";
 
-const EDITION = 1;
+const EDITION = 2;
 
 function dialectFor(lineage: Lineage, marks: ThreadMarks): Dialect<State> {
   const { prefixes, startsOwn } = lineage;
   return {
     edition: `${EDITION}:${prefixes.map(({ bytes }) => bytes)}:${startsOwn !== undefined}`,
-    initial: { isOwn: false, usage: {} },
+    initial: { isOwn: false, usage: {}, turns: [] },
     prefixes,
     // Without a summary that can be read, the earlier messages are all that a fork could go on from.
     compaction: {
@@ -50,8 +50,9 @@ export class CodexStore implements FileStore<Rollout> {
   private readonly archive: FileTree;
   private readonly index: ThreadIndex;
   private rollouts = new Map<string, Rollout>();
-  /** By subagent. Finding one means searching the parent's file. */
-  private readonly spawningCalls = new Map<string, string | undefined>();
+  private readonly spawningCalls = new SpawningCalls();
+  /** Of the threads that are being read, since working one out can mean searching a file of gigabytes. */
+  private readonly lineages = new Map<string, Lineage>();
 
   constructor(private readonly root: string) {
     this.live = new FileTree(join(root, "sessions"), LAYOUT, this.problems);
@@ -66,8 +67,7 @@ export class CodexStore implements FileStore<Rollout> {
   }
 
   stampOf({ threadId, isArchived, isSuperseded }: Rollout): string {
-    const marks = JSON.stringify([this.index.marksOf(threadId), isArchived, isSuperseded]);
-    return createHash("sha256").update(marks).digest("base64url").slice(0, 12);
+    return digestOf(JSON.stringify([this.index.marksOf(threadId), isArchived, isSuperseded]));
   }
 
   describe(file: Versioned<Rollout>) {
@@ -95,8 +95,10 @@ export class CodexStore implements FileStore<Rollout> {
   }
 
   read(file: Rollout, _id: string, checkpoint: string | undefined) {
-    const lineage = lineageOf(file, headOf(file.path), this.rollouts);
+    const lineage = this.lineages.get(file.path) ?? lineageOf(file, headOf(file.path), this.rollouts);
+    this.lineages.delete(file.path);
     const chunk = readTranscript(file.path, dialectFor(lineage, this.index.marksOf(file.threadId)), checkpoint);
+    if (chunk.more) this.lineages.set(file.path, lineage);
     // Some versions write their context as they start, so a thread in which nothing was said is not quite empty.
     const isSilent = chunk.messages.every(({ notice, divider }) => notice === "injected" && !divider);
     return chunk.from === 0 && !chunk.more && isSilent ? { from: 0, messages: [] } : chunk;
@@ -107,12 +109,10 @@ export class CodexStore implements FileStore<Rollout> {
     return [this.root, ...this.live.folders, ...this.archive.folders];
   }
 
-  private parentOf(file: Rollout, { subagent, copiedFrom }: Head): SessionFacts["parent"] {
+  private parentOf(file: Rollout, head: Head): SessionFacts["parent"] {
+    const { subagent, copiedFrom } = head;
     if (!subagent) return copiedFrom ? { id: copiedFrom, relation: "branch" } : undefined;
-    const parent = this.rollouts.get(subagent.parentId ?? "");
-    if (subagent.path && parent && statOf(parent.path) && !this.spawningCalls.get(file.id)) {
-      this.spawningCalls.set(file.id, spawningCall(parent.path, subagent.path));
-    }
-    return { id: subagent.parentId, relation: "delegate", callId: this.spawningCalls.get(file.id) };
+    const callId = this.spawningCalls.of(file, head, this.rollouts.get(subagent.parentId ?? ""));
+    return { id: subagent.parentId, relation: "delegate", callId };
   }
 }

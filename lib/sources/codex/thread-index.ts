@@ -1,16 +1,15 @@
 /** Names and flags, which Codex keeps outside the rollouts: in `state_<n>.sqlite` and `session_index.jsonl`. */
 import { dirname, join } from "node:path";
-import { headline } from "@/lib/model/text";
 import { isInside } from "../containment";
-import { asText, type Fields } from "../fields";
+import type { Fields } from "../fields";
 import { statOf } from "../file-changes";
 import { namesIn } from "../folders";
+import { titleFrom } from "../jsonl/content";
 import { linesOf } from "../jsonl/lines";
 import type { Problems } from "../problems";
 import { databaseVersionOf, StoreDatabase } from "../store-database";
 
 const BUSY_TIMEOUT_MS = 250;
-const TITLE_CHARS = 120;
 /** Each was added in some version. */
 const COLUMNS = ["id", "name", "title", "archived", "is_pinned"];
 
@@ -22,8 +21,6 @@ export interface ThreadMarks {
   archived?: boolean;
   pinned?: boolean;
 }
-
-export const titleFrom = (value: unknown) => asText(headline(asText(value) ?? "", TITLE_CHARS));
 
 function readThreads(path: string): Map<unknown, ThreadMarks> {
   const { sqlite } = new StoreDatabase(path, BUSY_TIMEOUT_MS);
@@ -59,15 +56,12 @@ class Marks {
   ) {}
 
   refresh(path: string): void {
-    try {
+    this.problems.attempt(path, () => {
       const version = `${path}:${databaseVersionOf(path)}`;
       if (version === this.version) return;
       this.byThread = isInside(dirname(path), path) && statOf(path)?.isFile() ? this.read(path) : new Map();
       this.version = version;
-      this.problems.clear(path);
-    } catch (error) {
-      this.problems.note(path, error);
-    }
+    });
   }
 }
 

@@ -105,6 +105,29 @@ test("a rollback, a failure and an unknown item each leave a mark", async () => 
   ]);
 });
 
+test("a fork leaves out the turns that were rolled back", async () => {
+  const { log, start } = scratchStore();
+  const rollBack = (num_turns) => log.event("thread_rolled_back", { num_turns });
+  for (const word of ["One", "Two", "Three"]) log.prompt(word).answer(`${word}!`);
+  rollBack(1).prompt("Four").answer("Four!");
+  rollBack(2).prompt("Five").answer("Five!").prompt("Six");
+  rollBack(1).prompt("Seven");
+  rollBack(1);
+  const app = await start();
+  const { body } = await app.post("/api/session/branch", { session_id: log.id });
+  expect(await app.texts(body.session_id)).toEqual(["One", "One!", "Five", "Five!"]);
+});
+
+test.each([
+  '<codex_internal_context source="goal">\nKeep going\n</codex_internal_context>',
+  "<user_action>\n<action>review</action>\n</user_action>",
+  "# AGENTS.md instructions for /srv\n\nEditors write ## My request for Codex: before the prompt",
+])("%j is not the user's", async (text) => {
+  const { log, open } = scratchStore();
+  log.message("user", text).prompt("Typed");
+  expect((await open()).messages).toMatchObject([{ notice: "injected" }, { content: "Typed" }]);
+});
+
 test("the oldest rollouts, whose lines have no envelope, are read", async () => {
   const { log, open } = scratchStore();
   writeFileSync(log.path, "");

@@ -8,7 +8,11 @@ const BLOCK_BYTES = { first: 2 ** 14, largest: 2 ** 20 };
 /** A few packed bytes can stand for very many, so they are fed in small doses. */
 const PACKED_DOSE_BYTES = 2 ** 12;
 
+/** How much of a transcript makes a chunk. Packed bytes are unpacked from their start for each, so they come in fewer. */
+export const CHUNK_BYTES = { plain: 2 ** 21, packed: 2 ** 26 };
+
 export const isPacked = (path: string) => path.endsWith(".zst");
+export const chunkBytesOf = (path: string) => (isPacked(path) ? CHUNK_BYTES.packed : CHUNK_BYTES.plain);
 
 /** Up to where the file ends at the first step. */
 export function* storedBlocks(path: string, from: number): Generator<Buffer, void> {

@@ -1,6 +1,17 @@
 /** What the lines of several agents have in common: blocks of text and images, and tagged text. */
 import type { ContentPart, Message } from "@/lib/model/message";
+import { headline } from "@/lib/model/text";
 import { asFields, asText, type Fields } from "../fields";
+
+const TITLE_CHARS = 200;
+
+export const titleFrom = (value: unknown) => asText(headline(asText(value) ?? "", TITLE_CHARS));
+
+export function withImages(text: string, urls: string[]): Message["content"] {
+  const images = urls.map((url): ContentPart => ({ type: "image_url", image_url: { url } }));
+  if (images.length === 0) return text;
+  return text ? [{ type: "text", text }, ...images] : images;
+}
 
 /** Plain text counts as one block. */
 export function blocksIn(content: unknown): Fields[] {

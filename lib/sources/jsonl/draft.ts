@@ -1,5 +1,6 @@
 /** The messages that a parser has made of a stretch of lines, and the places from which it could start again. */
 import type { Divider, Message } from "@/lib/model/message";
+import type { Chunk } from "../source";
 import { DAMAGED } from "./lines";
 
 /** All that a parser needs to go on from a line. It is stored, so `state` holds no message text. */
@@ -19,10 +20,18 @@ const NOTHING_READ = "No message in this file could be read.";
 
 /** A message has room for one divider. A gap gives way to the other kinds, but is still mentioned. */
 function joined(first: Divider | undefined, second: Divider): Divider {
-  if (!first?.text) return first && second.kind === "gap" ? { ...second, kind: first.kind } : second;
-  const isSaid = !second.text || first.text.includes(second.text) || first.text.length > DIVIDER_CHARS;
-  const text = isSaid ? first.text : `${first.text} ${second.text}`;
-  return { kind: first.kind === "gap" ? second.kind : first.kind, text };
+  if (!first) return second;
+  const yields = first.text ? first.kind === "gap" : second.kind !== "gap";
+  const isSaid = !second.text || first.text?.includes(second.text) || (first.text?.length ?? 0) > DIVIDER_CHARS;
+  const text = isSaid ? first.text : [first.text, second.text].filter(Boolean).join(" ");
+  const undone = Math.max(first.undone ?? 0, second.undone ?? 0);
+  return { kind: yields ? second.kind : first.kind, ...(text && { text }), ...(undone > 0 && { undone }) };
+}
+
+/** For the last message, which may have a divider before it already. */
+function trailing(before: Divider | undefined, after: Divider): Divider {
+  if (before && after.kind !== "reset") return joined(before, after);
+  return { ...joined(before?.undone ? { ...before, undone: before.undone + 1 } : before, after), after: true };
 }
 
 export class Draft<State extends object> {
@@ -67,7 +76,25 @@ export class Draft<State extends object> {
     return this.places.findLast((place) => place.position <= openFrom) ?? this.start;
   }
 
-  beginLine(offset: number): void {
+  /** Takes lines until they end or their offsets have gone on by `span`. True if some are left. */
+  fill<Line extends { offset: number }>(lines: Iterable<Line>, span: number, take: (line: Line) => void): boolean {
+    const from = this.start.offset;
+    for (const line of lines) {
+      // What follows the place to resume at is read twice, so it must be the smaller part.
+      if (line.offset > from + span && this.resumePlace.offset > (from + line.offset) / 2) return true;
+      this.beginLine(line.offset);
+      take(line);
+    }
+    return false;
+  }
+
+  /** With `more`, it ends at the place to resume at. */
+  toChunk(more: boolean): Chunk {
+    const from = this.start.position;
+    return { from, messages: more ? this.messages.slice(0, this.resumePlace.position - from) : this.finish(), more };
+  }
+
+  private beginLine(offset: number): void {
     if (offset === this.line.offset) return;
     this.line = { offset, position: this.position, state: { ...this.state }, divider: this.divider };
   }
@@ -95,6 +122,11 @@ export class Draft<State extends object> {
     this.divider = joined(this.divider, divider);
   }
 
+  /** The messages from `position` on stay readable, but the conversation goes on without them. */
+  undoFrom(position: number, text: string): void {
+    this.divide({ kind: "reset", text, undone: this.position - position });
+  }
+
   markDamage(text = DAMAGED): void {
     this.isDamaged = true;
     this.divide({ kind: "gap", text });
@@ -106,10 +138,10 @@ export class Draft<State extends object> {
   }
 
   /** At the end of the file, a divider that still waits goes after the last message. */
-  finish(): Message[] {
+  private finish(): Message[] {
     const last = this.messages.at(-1);
     if (!this.divider) return this.messages;
-    if (last) last.divider = last.divider ? joined(last.divider, this.divider) : { ...this.divider, after: true };
+    if (last) last.divider = trailing(last.divider, this.divider);
     // Without a message the session would count as empty, and not be listed.
     else if (this.isDamaged) return [{ role: "system", notice: "event", content: NOTHING_READ, divider: this.divider }];
     return this.messages;

@@ -49,19 +49,10 @@ export function fileSource<File extends SessionFile>(store: FileStore<File>): So
   /** An id is only ever looked up among the files that were listed, and never made into a path. */
   function withFile<T>(id: string, use: (file: Versioned<File>) => T): T | undefined {
     const find = () => versioned(listed.get(store.fileIdOf?.(id) ?? id));
-    let file = find();
-    if (!file) {
-      listed = store.list();
-      file = find();
-    }
-    if (!file) return undefined;
-    try {
-      const result = use(file);
-      problems.clear(file.path);
-      return result;
-    } catch (error) {
-      throw problems.note(file.path, error);
-    }
+    const known = find();
+    if (!known) listed = store.list();
+    const file = known ?? find();
+    return file && problems.demand(file.path, () => use(file));
   }
 
   return {

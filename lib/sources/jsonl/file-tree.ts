@@ -3,10 +3,8 @@ import { type Dirent, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { isInside } from "../containment";
 import { statOf } from "../file-changes";
+import { hasSettled, isMacTwin } from "../folders";
 import type { Problems } from "../problems";
-
-/** A folder can change twice within one tick of its clock, so a listing this soon after a change is not kept. */
-const SETTLE_MS = 2_000;
 
 /** Both take the names that lead from the root to a folder or file. */
 export interface Layout {
@@ -63,7 +61,7 @@ export class FileTree {
       if (known?.version === version) return known;
       const listing = this.list(folder);
       this.problems.clear(folder.path);
-      return Date.now() - stats.ctimeMs > SETTLE_MS ? { ...listing, version } : listing;
+      return hasSettled(stats.ctimeMs) ? { ...listing, version } : listing;
     } catch (error) {
       if (folder.path === this.root) throw error;
       this.problems.note(folder.path, error);
@@ -74,8 +72,7 @@ export class FileTree {
   private list(folder: TreeFile): Listing {
     const listing: Listing = { files: [], folders: [] };
     for (const entry of readdirSync(folder.path, { withFileTypes: true })) {
-      // macOS leaves such a twin beside each file that it copies to another file system.
-      if (entry.name.startsWith("._")) continue;
+      if (isMacTwin(entry.name)) continue;
       const child = { path: join(folder.path, entry.name), names: [...folder.names, entry.name] };
       const [isTaken, isEntered] = [this.layout.takes(child.names), this.layout.enters(child.names)];
       const target = isTaken || isEntered ? this.follow(entry, child.path) : undefined;

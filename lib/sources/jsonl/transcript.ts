@@ -2,13 +2,10 @@
 import type { Fields } from "../fields";
 import { tryParseJson } from "../json-file";
 import type { Chunk, Findings } from "../source";
-import { isPacked, joinedBlocks, type Prefix } from "./blocks";
+import { chunkBytesOf, joinedBlocks, type Prefix } from "./blocks";
 import { type Bookmark, bookmarkOf, hasOnlyGrown } from "./bookmark";
 import { Draft, type Place } from "./draft";
 import { type LineOptions, linesIn } from "./lines";
-
-/** A packed file is unpacked from its start for each chunk, so it is read in fewer. */
-const CHUNK_BYTES = { plain: 2 ** 21, packed: 2 ** 26 };
 
 /** One agent's way of writing lines. */
 export interface Dialect<State extends object> {
@@ -63,27 +60,15 @@ function startOf<State extends object>(path: string, dialect: Dialect<State>, st
 
 export function readTranscript<State extends object>(path: string, dialect: Dialect<State>, stored?: string): Chunk {
   const start = startOf(path, dialect, stored);
-  const { offset: from, position } = start.place;
-  const limit = from + (isPacked(path) ? CHUNK_BYTES.packed : CHUNK_BYTES.plain);
   const draft = new Draft(start.place, start.compactedUntil);
   const take = dialect.parser(draft);
-
-  let more = false;
-  for (const line of linesFrom(path, dialect.prefixes, { from, containing: dialect.containing })) {
-    // What follows the place to resume at is read twice, so it must be the smaller part.
-    more = line.offset > limit && draft.resumePlace.offset > (from + line.offset) / 2;
-    if (more) break;
-    draft.beginLine(line.offset);
-    if (line.entry) take(line.entry);
-    else draft.markDamage(line.damage);
-  }
-
-  const place = draft.resumePlace;
+  const lines = linesFrom(path, dialect.prefixes, { from: start.place.offset, containing: dialect.containing });
+  const more = draft.fill(lines, chunkBytesOf(path), ({ entry, damage }) =>
+    entry ? take(entry) : draft.markDamage(damage),
+  );
   return {
-    from: position,
-    messages: more ? draft.messages.slice(0, place.position - position) : draft.finish(),
+    ...draft.toChunk(more),
     findings: dialect.findings(draft.state),
-    checkpoint: JSON.stringify({ ...start, place }),
-    more,
+    checkpoint: JSON.stringify({ ...start, place: draft.resumePlace }),
   };
 }

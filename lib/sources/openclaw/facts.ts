@@ -1,7 +1,7 @@
 /** What a session's key, index entry and header say about it. */
 import { resumeCommand } from "../resume-command";
 import type { SessionFacts } from "../source";
-import { headerOf, opensAsSubagent } from "./header";
+import { headerOf, subagentTaskIn } from "./header";
 import type { Lineage } from "./lineage";
 import type { Stored } from "./stores/stored";
 
@@ -20,6 +20,11 @@ function originIn(key = ""): string | undefined {
   return kind ?? channel;
 }
 
+export function isSubagent({ key, entry, log }: Stored): boolean {
+  const known = key();
+  return known ? Boolean(entry()?.spawnedBy) || originIn(known) === "subagent" : subagentTaskIn(log) !== undefined;
+}
+
 function ancestorOf({ previous }: Stored, forkedFromId: string | undefined): SessionFacts["parent"] {
   if (forkedFromId) return { id: forkedFromId, relation: "branch" };
   if (!previous) return undefined;
@@ -34,20 +39,20 @@ function labelOf({ archive, isEarlier }: Stored): string | undefined {
 export function factsOf(stored: Stored, lineage: Lineage, { resumable }: { resumable: boolean }): SessionFacts {
   const { id, fingerprint, agentId, log } = stored;
   const [key, entry, header] = [stored.key(), stored.entry(), headerOf(log)];
-  const isSubagent = key ? Boolean(entry?.spawnedBy) || originIn(key) === "subagent" : opensAsSubagent(log);
-  const origin = isSubagent ? "subagent" : (originIn(key) ?? entry?.channel ?? "chat");
+  const isChild = isSubagent(stored);
+  const origin = isChild ? "subagent" : (originIn(key) ?? entry?.channel ?? "chat");
   const updatedAt = entry?.activeAt ?? stored.writtenAt;
   const createdAt = header.startedAt ?? updatedAt;
-  const canResume = resumable && entry && !isSubagent;
+  const canResume = resumable && entry && !isChild;
   return {
     id,
     fingerprint,
-    kind: isSubagent ? "subagent" : "foreign",
+    kind: isChild ? "subagent" : "foreign",
     origin,
     originLabel: ORIGIN_LABELS.get(origin) ?? origin.replace(/^./, (letter) => letter.toUpperCase()),
     title: entry?.title,
-    parent: isSubagent
-      ? { id: lineage.parentOf(key, createdAt, entry?.spawnedBy), relation: "delegate" }
+    parent: isChild
+      ? { id: lineage.parentOf(stored, createdAt), relation: "delegate" }
       : ancestorOf(stored, entry?.forkedFromId ?? header.forkedFromId),
     profile: agentId === "main" ? undefined : agentId,
     workspace: header.workspace,

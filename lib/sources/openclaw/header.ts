@@ -1,7 +1,7 @@
 /** What the first entries of a transcript say about it. */
 import { asFields, asText, asTime, type Fields } from "../fields";
 import type { Log } from "./stores/logs";
-import { isSubagentPrompt } from "./transcript/prompts";
+import { subagentTask } from "./transcript/prompts";
 
 /** A few settings come between the header and the first prompt. */
 const OPENING_ENTRIES = 12;
@@ -42,8 +42,8 @@ export function headerOf(log: Log): Header {
   return toHeader(firstEntries(log, 1)[0]);
 }
 
-/** For a transcript whose key is lost. */
-export function opensAsSubagent(log: Log): boolean {
+/** For a transcript whose key is lost. Undefined unless it opens as a subagent does. */
+export function subagentTaskIn(log: Log): string | undefined {
   const messages = firstEntries(log, OPENING_ENTRIES).map((entry) => asFields(entry?.message));
-  return isSubagentPrompt(messages.find((message) => message?.role === "user")?.content);
+  return subagentTask(messages.find((message) => message?.role === "user")?.content);
 }

@@ -1,4 +1,4 @@
-import { mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, renameSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { scratchFolder, startApp } from "@/lib/testing/app";
@@ -93,12 +93,38 @@ test("a reset archive that the index no longer names is listed, searchable and l
   expect(sessions).toMatchObject([{ session_id: idOf(old), label: "Reset archive", pinned: true }]);
 });
 
-test("an archived subagent is still a subagent when nothing knows its key", async () => {
+test("an archived subagent whose key nothing knows is linked by its task, to the latest call before it", async () => {
   const { home, store } = setUp(FileStore);
-  const child = chatIn(store, "agent:main:subagent:1", subagentPrompt("Count"));
+  const [other, parent] = [chatIn(store, "agent:main:other", "Go"), chatIn(store, MAIN, "Go")];
+  other.spawn("Count");
+  const child = chatIn(store, parent.spawn("Count"), subagentPrompt("Count"));
+  other.spawn("Count");
   store.archive(child.id, "deleted");
   rmSync(join(store.path, `${child.id}.trajectory.jsonl`));
-  expect(await (await startApp(home)).open(idOf(child))).toMatchObject({ kind: "subagent", title: "Count" });
+  expect(await (await startApp(home)).open(idOf(child))).toMatchObject({
+    kind: "subagent",
+    title: "Count",
+    parent_session_id: idOf(parent),
+    spawn: { position: 1 },
+  });
+});
+
+test("a loop of links, or a twin that macOS left, is no session and hides none", async () => {
+  const { home, store } = setUp(FileStore);
+  const chat = chatIn(store, MAIN, "Still here");
+  symlinkSync("loop.jsonl", join(store.path, "loop.jsonl"));
+  writeFileSync(join(store.path, `._${chat.id}.jsonl`), "Mac OS X\n");
+  expect(await (await startApp(home)).ids()).toEqual([idOf(chat)]);
+});
+
+test("a fork of a session that was reset in place leaves out what the reset dropped", async () => {
+  const { home, store } = setUp(DatabaseStore);
+  const chat = chatIn(store, MAIN, "Dropped");
+  chat.entry("reset", { firstKeptEntryId: chat.user("Kept") });
+  chat.user("Fresh");
+  const app = await startApp(home);
+  const { body } = await app.post("/api/session/branch", { session_id: idOf(chat) });
+  expect(await app.texts(body.session_id)).toEqual(["Kept", "Fresh"]);
 });
 
 test("every agent is read, a topic's file has the id in its header, and a damaged index hides nothing", async () => {

@@ -41,9 +41,8 @@ function open({ path, added }: OpenOptions): Source {
     },
     read(id, options) {
       const stored = state.find(id);
-      return (
-        stored && state.reading(stored, () => readChunk(stored, (key) => state.byKey(key)?.id, options?.checkpoint))
-      );
+      const idOfKey = (key: string) => state.byKey(key)?.id;
+      return stored && state.reading(stored, () => readChunk({ stored, idOfKey }, options?.checkpoint));
     },
     folders: () => state.folders(),
     hasChanged: () => state.hasChanged(),

@@ -1,52 +1,18 @@
 /** One conversation's folder. It remembers what it has read, so that looking again costs a few `stat` calls. */
 import { join } from "node:path";
-import { type AppError, messageOf } from "@/lib/model/errors";
-import { asFields, type Fields } from "../fields";
 import { statOf, versionOf } from "../file-changes";
-import { namesIn } from "../folders";
-import { readJsonFile } from "../json-file";
+import { hasSettled } from "../folders";
 import type { Problems } from "../problems";
+import { entriesIn } from "./links";
 import { type Meta, type State, toMeta, toState } from "./settings";
+import { SettingsFile } from "./settings-file";
 
 const EVENT_NAME = /^event-(\d{5,15})-(.+)\.json$/;
-/** A folder's time moves in steps, so a listing made this soon after a change may miss the next one. */
-const CLOCK_STEP_MS = 2_000;
 
 export interface EventFile {
   path: string;
   index: number;
   id: string;
-}
-
-class SettingsFile<Value> {
-  /** From the last time that it could be read. OpenHands writes in place, so it is cut off now and then. */
-  value?: Value;
-  damage?: AppError;
-  version: string | null = null;
-
-  constructor(
-    readonly path: string,
-    private readonly digest: (fields: Fields) => Value,
-  ) {}
-
-  refresh(problems: Problems): void {
-    const version = versionOf(this.path);
-    if (version === this.version && !this.damage) return;
-    this.version = version;
-    this.damage = undefined;
-    problems.clear(this.path);
-    try {
-      this.value = version === null ? undefined : this.digest(this.read());
-    } catch (error) {
-      this.damage = problems.note(this.path, messageOf(error));
-    }
-  }
-
-  private read(): Fields {
-    const fields = asFields(readJsonFile(this.path));
-    if (!fields) throw new Error("It does not hold a JSON object.");
-    return fields;
-  }
 }
 
 export class Conversation {
@@ -71,10 +37,6 @@ export class Conversation {
     this.meta = new SettingsFile(join(path, "meta.json"), toMeta);
   }
 
-  get secrets(): string[] {
-    return [...(this.state.value?.secrets ?? []), ...(this.meta.value?.secrets ?? []), ...(this.owner?.secrets ?? [])];
-  }
-
   /** Takes in what has changed on disk, without opening any event. False if there is no conversation here. */
   refresh(problems: Problems): boolean {
     this.state.refresh(problems);
@@ -83,7 +45,7 @@ export class Conversation {
     if (changedAtMs !== this.listedFor) {
       const files = this.listEvents();
       this.events = { count: files.length, first: files[0]?.path, newest: files.at(-1)?.path };
-      this.listedFor = Date.now() - changedAtMs > CLOCK_STEP_MS ? changedAtMs : undefined;
+      this.listedFor = hasSettled(changedAtMs) ? changedAtMs : undefined;
     }
     // The newest event may still be being written, which changes nothing about its folder.
     const { count, newest } = this.events;
@@ -93,7 +55,7 @@ export class Conversation {
 
   /** In stored order. */
   listEvents(): EventFile[] {
-    const files = namesIn(this.eventsPath).flatMap((name) => {
+    const files = entriesIn(this.eventsPath).flatMap(({ name }) => {
       const [, index, id] = EVENT_NAME.exec(name) ?? [];
       return id ? [{ path: join(this.eventsPath, name), index: Number(index), id }] : [];
     });

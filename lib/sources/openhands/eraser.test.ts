@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { now } from "@/lib/model/time";
 import { scratchFolder, startApp } from "@/lib/testing/app";
+import { withFlock } from "./flock";
 import { claimLease } from "./lease";
 import { ConversationWriter } from "./testing/conversation";
 
@@ -61,6 +62,19 @@ test.each([
   chat.write("owner_lease.json", stale);
   expect((await erase()).status).toBe(200);
   expect(existsSync(chat.path)).toBe(false);
+});
+
+test.runIf(spawnSync("flock", ["--version"]).status === 0)("the lease is claimed under the servers' lock", async () => {
+  const { chat, erase } = await inTrash();
+  const path = join(chat.path, ".owner_lease.lock");
+  const isFree = () => spawnSync("flock", ["--nonblock", path, "true"]).status === 0;
+  const wasTaken = withFlock(path, () => {
+    expect(isFree()).toBe(false);
+    expect(() => claimLease(chat.path)).toThrow(expect.objectContaining({ code: "conflict" }));
+    expect(existsSync(join(chat.path, "owner_lease.json"))).toBe(false);
+  });
+  expect([wasTaken, isFree()]).toEqual([true, true]);
+  expect((await erase()).status).toBe(200);
 });
 
 test("the CLI takes no lease, so a conversation that it is working on gives 409 too", async () => {

@@ -1,15 +1,51 @@
-/** A conversation's event files, from which the active branch is read whole or from some point on. */
-import { asFields, type Fields } from "../fields";
-import { readJsonFile } from "../json-file";
+/** A conversation's event files, and which of them are on the active branch. */
+import { asList, asText, type Fields } from "../fields";
+import { readJsonObject } from "../json-file";
 import type { Problems } from "../problems";
-import { activeBranch, type StoredEvent } from "./branch";
+import { activeBranch, type EventNode } from "./branch";
 import type { Conversation, EventFile } from "./conversation";
+import { refuseLink } from "./links";
+
+/** How many events make a chunk, and are held in memory. */
+export const CHUNK_EVENTS = 250;
+
+/** Runs of offsets, as first and last. */
+type Runs = [number, number][];
+
+/** Which events to show. It is stored between chunks, and is nearly always a single run. */
+export interface Route {
+  shown: Runs;
+  /** Those that a condensation took from the model. */
+  forgotten: Runs;
+}
+
+export interface StoredEvent {
+  file: EventFile;
+  offset: number;
+  /** Undefined when the file cannot be read. */
+  fields?: Fields;
+  isForgotten: boolean;
+  /** The file before it is not there. */
+  followsGap: boolean;
+}
+
+function runsOf(nodes: EventNode[]): Runs {
+  const runs: Runs = [];
+  for (const { offset } of nodes) {
+    const last = runs.at(-1);
+    if (last?.[1] === offset - 1) last[1] = offset;
+    else runs.push([offset, offset]);
+  }
+  return runs;
+}
 
 export class EventLog {
   readonly files: EventFile[];
   private readonly isRunning: boolean;
   /** Undefined where the last event is the tip, and null where the branch is empty. */
   private readonly tipId?: string | null;
+  /** By offset. Finding the route opens every file, and the first chunk need not do so again. */
+  private readonly opened = new Map<number, Fields | undefined>();
 
   constructor(
     conversation: Conversation,
@@ -24,38 +60,57 @@ export class EventLog {
   }
 
   /** The active branch from its root. */
-  whole(): StoredEvent[] {
-    return this.tipId === null ? [] : (activeBranch(this.load(0), this.tipId) ?? []);
+  whole(): Route {
+    const branch = this.tipId === null ? [] : (activeBranch(this.nodes(0), this.tipId) ?? []);
+    const condensations = branch.filter(({ kind }) => kind === "Condensation");
+    const forgottenIds = new Set([
+      ...condensations.flatMap(({ offset }) => asList(this.read(offset)?.forgotten_event_ids)),
+      // A summary stands for every earlier one too.
+      ...condensations.slice(0, -1).map(({ id }) => id),
+    ]);
+    return { shown: runsOf(branch), forgotten: runsOf(branch.filter(({ id }) => forgottenIds.has(id))) };
   }
 
   /** The active branch from the file at `offset` on. Undefined if what came before that has changed too. */
-  after(anchorId: string, offset: number): StoredEvent[] | undefined {
+  after(anchorId: string, offset: number): Route | undefined {
     const { tipId } = this;
     if (tipId === null || (tipId && !this.files.slice(offset).some((file) => file.id === tipId))) return undefined;
-    const events = this.load(offset);
-    if (events.some(({ fields }) => fields?.kind === "Condensation")) return undefined;
-    return activeBranch(events, tipId, anchorId);
+    const nodes = this.nodes(offset);
+    const branch = nodes.some(({ kind }) => kind === "Condensation") ? undefined : activeBranch(nodes, tipId, anchorId);
+    return branch && { shown: runsOf(branch), forgotten: [] };
   }
 
-  private load(from: number): StoredEvent[] {
-    return this.files.slice(from).flatMap((file, index) => {
+  *along({ shown, forgotten }: Route, from: number): Generator<StoredEvent, void> {
+    for (const [first, last] of shown) {
+      for (let offset = Math.max(first, from); offset <= last; offset++) {
+        const file = this.files[offset];
+        if (!file) return;
+        const isForgotten = forgotten.some(([low, high]) => low <= offset && offset <= high);
+        const followsGap = file.index > (this.files[offset - 1]?.index ?? -1) + 1;
+        yield { file, offset, fields: this.read(offset), isForgotten, followsGap };
+      }
+    }
+  }
+
+  private nodes(from: number): EventNode[] {
+    return this.files.slice(from).flatMap(({ id }, index) => {
       const offset = from + index;
-      const mayBeUnfinished = this.isRunning && offset === this.files.length - 1;
-      const fields = this.read(file, mayBeUnfinished);
-      if (!fields && mayBeUnfinished) return [];
-      return [{ file, offset, fields, followsGap: file.index > (this.files[offset - 1]?.index ?? -1) + 1 }];
+      const fields = this.read(offset);
+      if (!fields && this.mayBeUnfinished(offset)) return [];
+      return [{ id, offset, kind: fields?.kind, parentId: asText(fields?.parent_id) }];
     });
   }
 
-  private read({ path }: EventFile, mayBeUnfinished: boolean): Fields | undefined {
-    try {
-      const fields = asFields(readJsonFile(path));
-      if (!fields) throw new Error("It does not hold a JSON object.");
-      this.problems.clear(path);
-      return fields;
-    } catch (error) {
-      if (!mayBeUnfinished) this.problems.note(path, error);
-      return undefined;
-    }
+  private mayBeUnfinished(offset: number): boolean {
+    return this.isRunning && offset === this.files.length - 1;
+  }
+
+  private read(offset: number): Fields | undefined {
+    if (this.opened.has(offset)) return this.opened.get(offset);
+    const path = this.files[offset]?.path ?? "";
+    const fields = this.problems.attempt(path, () => readJsonObject(refuseLink(path)));
+    if (this.mayBeUnfinished(offset)) this.problems.clear(path);
+    if (this.opened.size < CHUNK_EVENTS) this.opened.set(offset, fields);
+    return fields;
   }
 }

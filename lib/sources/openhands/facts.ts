@@ -35,7 +35,11 @@ function timesOf({ state, meta, events }: Conversation) {
   return { createdAt: meta.value?.createdAt ?? writtenAt(events.first) ?? lastWrite, updatedAt: stored ?? lastWrite };
 }
 
-export function factsOf(conversation: Conversation, { resumable }: { resumable: boolean }): SessionFacts {
+export function factsOf(
+  conversation: Conversation,
+  secrets: string[],
+  { resumable }: { resumable: boolean },
+): SessionFacts {
   const { id, fingerprint, owner, events } = conversation;
   const [state, meta] = [conversation.state.value, conversation.meta.value];
   const origin = originOf(conversation);
@@ -44,7 +48,7 @@ export function factsOf(conversation: Conversation, { resumable }: { resumable: 
     fingerprint,
     kind: owner ? "subagent" : "foreign",
     ...origin,
-    title: maskSecrets(meta?.title ?? state?.title, conversation.secrets),
+    title: maskSecrets(meta?.title ?? state?.title, secrets),
     parent: parentOf(conversation),
     workspace: state?.workspace ?? meta?.workspace,
     model: state?.model,

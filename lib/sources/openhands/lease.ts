@@ -8,6 +8,7 @@ import { AppError } from "@/lib/model/errors";
 import { now } from "@/lib/model/time";
 import { readTextFile, tryParseJson } from "../json-file";
 import { isAlive } from "../processes";
+import { withFlock } from "./flock";
 
 const TTL_SECONDS = 45;
 const INSTANCE_ID = `threadkeep-${randomUUID()}`;
@@ -42,11 +43,12 @@ export function leaseHolder(folder: string): string | undefined {
   return refusalBy(readLease(folder));
 }
 
-/**
- * Servers claim under `flock`, which Node lacks. Reading the lease back narrows the race with one that loads the
- * conversation at this very moment, and a server that has lost its lease refuses to write.
- */
-export function claimLease(folder: string): void {
+function underLock(folder: string, work: () => void): void {
+  if (withFlock(join(folder, ".owner_lease.lock"), work)) return;
+  throw new AppError("conflict", "An OpenHands server is working on this conversation's lease. Try again.");
+}
+
+function claim(folder: string): void {
   const found = readLease(folder);
   const refusal = refusalBy(found);
   if (refusal) throw new AppError("conflict", refusal);
@@ -64,10 +66,17 @@ export function claimLease(folder: string): void {
   writeFileSync(draft, JSON.stringify(lease));
   renameSync(draft, leasePath(folder));
 
+  // Where there is no lock, this narrows the race with a server that loads the conversation at this very moment.
   const rival = leaseHolder(folder);
   if (rival) throw new AppError("conflict", rival);
 }
 
+export function claimLease(folder: string): void {
+  underLock(folder, () => claim(folder));
+}
+
 export function releaseLease(folder: string): void {
-  if (readLease(folder)?.owner_instance_id === INSTANCE_ID) rmSync(leasePath(folder));
+  underLock(folder, () => {
+    if (readLease(folder)?.owner_instance_id === INSTANCE_ID) rmSync(leasePath(folder));
+  });
 }

@@ -1,6 +1,7 @@
 /** What each kind of event shows as. */
-import type { ContentPart, Message, RunState, Task, ToolCall } from "@/lib/model/message";
+import type { Message, RunState, Task, ToolCall } from "@/lib/model/message";
 import { asFields, asList, asNumber, asText, type Fields } from "../fields";
+import { withImages } from "../jsonl/content";
 
 /** Settings and bookkeeping. Some of it embeds the agent's keys. */
 const HIDDEN = new Set<unknown>([
@@ -27,9 +28,7 @@ function contentOf(blocks: unknown, text = asText(blocks) ?? textsIn(blocks, "te
   const urls = asList(blocks).flatMap((block) =>
     asList(asFields(block)?.image_urls).flatMap((url) => asText(url) ?? []),
   );
-  const images = urls.map((url): ContentPart => ({ type: "image_url", image_url: { url } }));
-  if (images.length === 0) return text;
-  return text ? [{ type: "text", text }, ...images] : images;
+  return withImages(text, urls);
 }
 
 function reasoningOf(fields: Fields): string | undefined {

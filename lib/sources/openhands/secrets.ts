@@ -2,6 +2,7 @@
  * A conversation's settings are never shown, but an event can quote them: an error that repeats the key,
  * or a command that prints `base_state.json`.
  */
+import { tryParseJson } from "../json-file";
 
 /** What OpenHands itself puts in place of the secrets that it recognises. */
 const MASK = "<secret-hidden>";
@@ -12,6 +13,9 @@ const SECRET_NAME = /(api[_-]?key|access_key(_id)?|token|secret|password|authori
 const SECRET_MAP = /^(secrets|secret_sources|env|headers|extra_headers)$/;
 /** The parts of such a map that only describe it, or say where things are. */
 const DESCRIPTIVE = /^(kind|description|url|content-type|accept|\w*(path|home|_dir)|node_env)$/i;
+
+/** The field of a registered secret, and the names of environment variables. */
+const MAY_BE_SECRET = /^(value|[A-Z][A-Z\d_]+)$/;
 
 /** Fields of a message that hold our own words. */
 const STRUCTURAL = new Set(["role", "type", "notice", "kind", "state"]);
@@ -30,6 +34,16 @@ function* secretValues(value: unknown, name: string, isInSecretMap: boolean): Ge
 export function secretsIn(settings: unknown): string[] {
   const values = new Set(secretValues(settings, "", false));
   return [...values].filter((secret) => secret.length >= SHORTEST_SECRET && !/^\*+$/.test(secret));
+}
+
+/** A settings file that is damaged has lost its structure, so every field that may hold a secret counts as one. */
+export function secretsInDamaged(text: string): string[] {
+  const fields = [...text.matchAll(/"([\w-]{1,100})":\s*("(?:[^"\\]|\\.){1,10000}")/g)];
+  return secretsIn(
+    fields.map(([, name = "", value]) => ({
+      [MAY_BE_SECRET.test(name) && !DESCRIPTIVE.test(name) ? "secret" : name]: tryParseJson(value),
+    })),
+  );
 }
 
 /** Masks every text within `value`, also where the secret is quoted in JSON. */

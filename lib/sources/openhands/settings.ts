@@ -1,6 +1,5 @@
 /** The few fields of `base_state.json` and `meta.json` that history needs. The rest, keys among it, stays on disk. */
 import { asFields, asNumber, asText, asTime, type Fields } from "../fields";
-import { secretsIn } from "./secrets";
 
 export interface State {
   status?: string;
@@ -12,7 +11,6 @@ export interface State {
   inputTokens?: number;
   outputTokens?: number;
   costUsd?: number;
-  secrets: string[];
 }
 
 export interface Meta {
@@ -23,7 +21,6 @@ export interface Meta {
   parentId?: string;
   forkedFromId?: string;
   forkedAtEventId?: string;
-  secrets: string[];
 }
 
 /** Ids are written with and without dashes. Undefined for anything else, so the result is safe in a path. */
@@ -58,7 +55,6 @@ export function toState(fields: Fields): State {
     workspace: asText(asFields(fields.workspace)?.working_dir),
     leafId: asText(fields.leaf_event_id) ?? (fields.head_is_empty === true ? null : undefined),
     ...ownUsage(fields.stats),
-    secrets: secretsIn(fields),
   };
 }
 
@@ -71,6 +67,5 @@ export function toMeta(fields: Fields): Meta {
     parentId: toConversationId(fields.parent_conversation_id),
     forkedFromId: toConversationId(fields.forked_from_conversation_id),
     forkedAtEventId: asText(fields.forked_from_event_id),
-    secrets: secretsIn(fields),
   };
 }

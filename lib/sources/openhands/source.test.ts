@@ -1,8 +1,10 @@
-import { cpSync, writeFileSync } from "node:fs";
+import { cpSync, readFileSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { filesContaining } from "@/lib/sessions/testing/files";
 import { scratchFolder, startApp } from "@/lib/testing/app";
+import { readWhole } from "../source";
+import { openSource } from "../testing/reading";
 import { openhands } from "./source";
 import { ConversationWriter, usage } from "./testing/conversation";
 
@@ -25,7 +27,7 @@ test("a server's conversations are listed from their settings, without an event 
   const chat = new ConversationWriter(join(path, "workspace", "conversations"), { meta });
   chat.user("hi");
   for (const file of chat.eventFiles) writeFileSync(file, "not JSON");
-  const source = openhands.open({ path, added: true, host: { env: {}, home: path, platform: "linux" }, dataDir: path });
+  const source = openSource(openhands, path);
   expect([...source.discover()]).toMatchObject([{ id: chat.id }]);
   expect(source.describe(chat.id)).toMatchObject({ title: "Survey", origin: "server", createdAt: 1772614800 });
   expect(source.problems()).toEqual([]);
@@ -104,4 +106,50 @@ test("no secret is shown or stored, even where an event quotes it", async () => 
   expect(filesContaining(app.dataDir, "secret-hidden")).not.toEqual([]);
   for (const part of ["0123456789", "registry0123", "quoted-0123"])
     expect(filesContaining(app.dataDir, part)).toEqual([]);
+});
+
+describe("a secret stays hidden", () => {
+  const [key, token] = ["sk-llm-0123456789", "registered-0123456789"];
+  const state = {
+    agent: { llm: { api_key: key } },
+    secret_registry: { secret_sources: { A: { kind: "StaticSecret", value: token } } },
+  };
+  const quote = `${key} ${token}`;
+  const hidden = [{ content: "<secret-hidden> <secret-hidden>" }];
+
+  test("in a subagent that is opened before its owner", () => {
+    const root = scratchFolder();
+    const child = new ConversationWriter(root, { state }).subagent();
+    child.user(quote);
+    expect(readWhole(openSource(openhands, root), child.id)).toMatchObject(hidden);
+  });
+
+  test("in a fork that copied the events but lost the secrets", () => {
+    const root = scratchFolder();
+    const original = new ConversationWriter(root, { state, meta: {} });
+    const fork = new ConversationWriter(root, { meta: { forked_from_conversation_id: original.id } });
+    fork.user(quote);
+    expect(readWhole(openSource(openhands, root), fork.id)).toMatchObject(hidden);
+  });
+
+  test("when the settings file is cut off", () => {
+    const root = scratchFolder();
+    const chat = new ConversationWriter(root, { state });
+    chat.user(quote);
+    const path = join(chat.path, "base_state.json");
+    writeFileSync(path, readFileSync(path, "utf8").slice(0, -2));
+    expect(readWhole(openSource(openhands, root), chat.id)).toMatchObject(hidden);
+  });
+});
+
+test("the oldest of many conversations is watched, and its events too once it is resumed", () => {
+  const root = scratchFolder();
+  const chats = Array.from({ length: 210 }, () => new ConversationWriter(root));
+  const [oldest] = chats;
+  for (const name of ["events", "base_state.json"]) utimesSync(join(oldest.path, name), 1, 1);
+  const source = openSource(openhands, root);
+  const watched = () => [...source.discover()] && source.folders().filter((folder) => folder.startsWith(oldest.path));
+  expect(watched()).toEqual([oldest.path]);
+  oldest.setState({ execution_status: "running" });
+  expect(watched()).toContain(join(oldest.path, "events"));
 });

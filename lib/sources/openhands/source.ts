@@ -20,7 +20,7 @@ function open({ path, added }: OpenOptions): Source {
     discover: () => store.discover(),
     describe(id) {
       const conversation = store.find(id);
-      return conversation && factsOf(conversation, { resumable: !added });
+      return conversation && factsOf(conversation, store.secretsOf(conversation), { resumable: !added });
     },
     read(id, options) {
       const conversation = store.find(id);

@@ -5,15 +5,14 @@ import { namesIn } from "../folders";
 import { Problems } from "../problems";
 import type { Sighting } from "../source";
 import { Conversation, writtenAt } from "./conversation";
+import { entriesIn } from "./links";
 import { toConversationId } from "./settings";
 
 /**
- * Watches are scarce, so they go to the most recently active conversations: for new events, and for everything else
- * (a title, a subagent). A change to an older one shows at the next full scan.
+ * Every conversation's own folder is watched, which shows a resumed one because its state is rewritten. Watches are
+ * scarce, so only this many of the most recently active have the folders within it watched too.
  */
-const WATCHED = { events: 2_000, wholly: 100 };
-/** Also ends a loop of symbolic links. */
-const DEEPEST_SUBAGENT = 16;
+const AT_WORK = 200;
 
 export class ConversationStore {
   readonly problems = new Problems();
@@ -30,7 +29,7 @@ export class ConversationStore {
 
   *discover(): Generator<Sighting, void> {
     for (const conversation of [...this.list().values()]) {
-      if (this.guarded(conversation.path, () => conversation.refresh(this.problems))) {
+      if (this.problems.attempt(conversation.path, () => conversation.refresh(this.problems))) {
         yield { id: conversation.id, fingerprint: conversation.fingerprint };
       }
     }
@@ -50,34 +49,42 @@ export class ConversationStore {
   }
 
   /** At every depth. */
-  subagentsOf(owner: Conversation, depth = 1): Conversation[] {
-    if (depth > DEEPEST_SUBAGENT) return [];
-    const children = this.guarded(owner.subagentsPath, () => this.conversationsIn(owner.subagentsPath, owner)) ?? [];
-    return children.flatMap((child) => [child, ...this.subagentsOf(child, depth + 1)]);
+  subagentsOf(owner: Conversation): Conversation[] {
+    const { subagentsPath } = owner;
+    const entries = this.problems.attempt(subagentsPath, () => entriesIn(subagentsPath)) ?? [];
+    const names = entries.flatMap((entry) => (entry.isDirectory() ? entry.name : []));
+    return this.conversationsIn(subagentsPath, names, owner).flatMap((child) => [child, ...this.subagentsOf(child)]);
+  }
+
+  /** With those of whatever it has text from: a subagent's owner, and the source of a fork, which may have lost them. */
+  secretsOf(conversation: Conversation): string[] {
+    const related = new Set([conversation]);
+    for (const { owner, meta } of related) {
+      const source = meta.value?.forkedFromId ? this.known?.get(meta.value.forkedFromId) : undefined;
+      for (const other of [owner, source]) {
+        if (!other || related.has(other)) continue;
+        related.add(other);
+        for (const file of [other.state, other.meta]) file.refresh(this.problems);
+      }
+    }
+    return [...related].flatMap(({ state, meta }) => [...state.secrets, ...meta.secrets]);
   }
 
   folders(): string[] {
-    const recent = [...(this.known?.values() ?? [])].slice(0, WATCHED.events);
-    const newest = recent.slice(0, WATCHED.wholly);
+    const all = [...(this.known?.values() ?? [])];
+    const inner = all.slice(0, AT_WORK).flatMap(({ eventsPath, subagentsPath }) => [eventsPath, subagentsPath]);
     // A folder that is missing would be polled for, and the watch on its parent sees it appear anyway.
-    const inner = [
-      ...newest.flatMap(({ path, subagentsPath }) => [path, subagentsPath]),
-      ...recent.map(({ eventsPath }) => eventsPath),
-    ];
-    return [this.root, this.path, ...inner.filter((folder) => existsSync(folder))];
+    return [this.root, this.path, ...inner.filter((folder) => existsSync(folder)), ...all.map(({ path }) => path)];
   }
 
   private list(): Map<string, Conversation> {
     const { path } = this;
-    let outermost: Conversation[];
-    try {
-      outermost = this.conversationsIn(path);
-      this.problems.clear(path);
-    } catch (error) {
-      throw this.problems.note(path, error);
-    }
-    const activeAt = ({ path, eventsPath }: Conversation) =>
-      this.guarded(path, () => writtenAt(eventsPath) ?? writtenAt(path)) ?? 0;
+    const outermost = this.conversationsIn(
+      path,
+      this.problems.demand(path, () => namesIn(path)),
+    );
+    const activeAt = ({ path, eventsPath, state }: Conversation) =>
+      this.problems.attempt(path, () => Math.max(writtenAt(eventsPath) ?? 0, writtenAt(state.path) ?? 0)) ?? 0;
     const dated = outermost
       .flatMap((conversation) => [conversation, ...this.subagentsOf(conversation)])
       .map((conversation) => ({ conversation, time: activeAt(conversation) }))
@@ -95,29 +102,17 @@ export class ConversationStore {
   private findNew(id: string, known: Map<string, Conversation>): Conversation | undefined {
     const path = join(this.path, id);
     if (existsSync(path)) return new Conversation(id, path);
-    const atWork = [...known.values()].slice(0, WATCHED.wholly);
+    const atWork = [...known.values()].slice(0, AT_WORK);
     return atWork.flatMap((owner) => this.subagentsOf(owner)).find((child) => child.id === id);
   }
 
-  private conversationsIn(folder: string, owner?: Conversation): Conversation[] {
-    return namesIn(folder).flatMap((name) => {
+  private conversationsIn(folder: string, names: string[], owner?: Conversation): Conversation[] {
+    return names.flatMap((name) => {
       const id = toConversationId(name);
       if (!id) return [];
       const path = join(folder, name);
       const known = this.known?.get(id);
       return known?.path === path ? known : new Conversation(id, path, owner);
     });
-  }
-
-  /** One folder that cannot be read must not hide the others. */
-  private guarded<T>(path: string, work: () => T): T | undefined {
-    try {
-      const result = work();
-      this.problems.clear(path);
-      return result;
-    } catch (error) {
-      this.problems.note(path, error);
-      return undefined;
-    }
   }
 }

@@ -1,17 +1,18 @@
-import { readFileSync, rmSync, utimesSync, writeFileSync } from "node:fs";
+import { readFileSync, rmSync, symlinkSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { toolOutputOf } from "@/lib/model/tool-output";
 import { toolUseOf } from "@/lib/model/tool-use";
 import { scratchFolder } from "@/lib/testing/app";
 import { readWhole } from "../source";
+import { Follower, openSource } from "../testing/reading";
 import { openhands } from "./source";
 import { blocks, ConversationWriter } from "./testing/conversation";
 
 function setUp(options = {}) {
   const path = scratchFolder();
   const chat = new ConversationWriter(path, options);
-  const source = openhands.open({ path, added: true, host: { env: {}, home: path, platform: "linux" }, dataDir: path });
+  const source = openSource(openhands, path);
   const messages = () => readWhole(source, chat.id) ?? [];
   return { chat, source, messages, texts: () => messages().map((message) => message.content) };
 }
@@ -87,6 +88,53 @@ test("reading on from a checkpoint opens only the last events, and equals readin
   chat.reply("elsewhere");
   catchUp();
   expect(known).toHaveLength(2);
+});
+
+test("a long conversation comes in chunks, also when it grows or goes back between them", () => {
+  const { chat, source, messages } = setUp();
+  const first = chat.user("first");
+  for (let count = 0; count < 600; count++) chat.reply(`reply ${count}`);
+  chat.event("Condensation", "environment", { summary: "So far", forgotten_event_ids: [first] });
+  expect(messages()).toHaveLength(602);
+  expect(messages()[0].compacted).toBe(true);
+
+  const goBack = () => {
+    chat.tip = first;
+    chat.reply("again");
+  };
+  for (const change of [() => chat.user("later"), goBack]) {
+    let reads = 0;
+    const follower = new Follower((checkpoint) => {
+      if (++reads === 2) change();
+      return source.read(chat.id, { checkpoint });
+    }).catchUp();
+    expect(follower.messages).toEqual(messages());
+    expect(Math.max(...follower.chunks.map((chunk) => chunk.messages.length))).toBeLessThan(300);
+  }
+});
+
+test("calls over ACP that overlap show once each", () => {
+  const { chat, messages } = setUp();
+  for (const status of ["in_progress", "completed"]) {
+    for (const tool_call_id of ["a", "b"]) chat.event("ACPToolCallEvent", "agent", { tool_call_id, status });
+  }
+  const ids = messages().map(({ tool_calls, tool_call_id }) => tool_calls?.map(({ id }) => id) ?? tool_call_id);
+  expect(ids).toEqual([["a"], ["b"], "a", "b"]);
+});
+
+test("a link within a conversation is followed neither out of it nor round in circles", () => {
+  const { chat, source, texts } = setUp();
+  const outside = new ConversationWriter(scratchFolder());
+  outside.user("private");
+  chat.user("replaced");
+  chat.user("inside");
+  rmSync(chat.eventFiles[1]);
+  symlinkSync(outside.eventFiles[1], chat.eventFiles[1]);
+  const child = chat.subagent();
+  for (const digit of "abcd") symlinkSync(chat.path, join(chat.path, "subagents", digit.repeat(32)));
+  symlinkSync(outside.path, join(chat.path, "subagents", outside.id));
+  expect([...source.discover()].map(({ id }) => id).sort()).toEqual([chat.id, child.id].sort());
+  expect(texts()).toEqual(["inside"]);
 });
 
 test("the final answer shows once, and the critic and injected text are not the user's", () => {

@@ -1,14 +1,14 @@
-/** Turns the active branch into messages, going on from the last read where it can. */
-import { createHash } from "node:crypto";
+/** Turns the active branch into messages, in chunks and going on from the last read where it can. */
 import type { Message } from "@/lib/model/message";
-import { asList, asText, asTime, type Fields } from "../fields";
+import { digestOf } from "../digest";
+import { asText, asTime, type Fields } from "../fields";
 import { tryParseJson } from "../json-file";
 import { Draft, type Place } from "../jsonl/draft";
 import type { Chunk } from "../source";
-import { isAside, type StoredEvent } from "./branch";
+import { isAside } from "./branch";
 import { zoneShift } from "./clock";
 import { type Conversation, type EventFile, writtenAt } from "./conversation";
-import { EventLog } from "./event-log";
+import { CHUNK_EVENTS, EventLog, type Route } from "./event-log";
 import { messagesOf } from "./messages";
 import { maskSecrets } from "./secrets";
 import type { ConversationStore } from "./store";
@@ -17,6 +17,8 @@ interface Progress {
   tipId?: string;
   /** Of the reply that the last message is part of. */
   responseId?: string;
+  /** ACP calls that have no result yet. Such a call is stored again as it proceeds. */
+  openCalls?: string[];
   shift?: number;
   startedAt?: number;
 }
@@ -27,8 +29,11 @@ interface Checkpoint {
   /** Its offset counts event files. */
   place: Place<Progress>;
   fileId?: string;
+  /** While there is more: the way on, and the fingerprint of the conversation when that was found. */
+  ahead?: { route: Route; fingerprint: string };
 }
 
+const OPEN_CALLS = 50;
 const START: Place<Progress> = { offset: 0, position: 0, state: {} };
 
 /** How many of a fork's first events were copied. They keep their ids. */
@@ -59,6 +64,15 @@ function mergeCall(draft: Draft<Progress>, message: Message, responseId: string 
   return true;
 }
 
+/** Whether this is an ACP call that is shown already, above other messages. */
+function isRepeat({ state }: Draft<Progress>, { tool_calls, tool_call_id }: Message): boolean {
+  const { openCalls = [] } = state;
+  const id = tool_calls?.[0]?.id;
+  if (id && openCalls.includes(id)) return true;
+  state.openCalls = id ? [...openCalls, id].slice(-OPEN_CALLS) : openCalls.filter((open) => open !== tool_call_id);
+  return false;
+}
+
 function take(draft: Draft<Progress>, file: EventFile, fields: Fields, flags: Partial<Message>): void {
   const { state } = draft;
   state.shift ??= zoneShift(fields.timestamp, writtenAt(file.path));
@@ -71,54 +85,54 @@ function take(draft: Draft<Progress>, file: EventFile, fields: Fields, flags: Pa
   if (fields.kind === "Condensation") draft.divide({ kind: "compaction" });
   const responseId = asText(fields.llm_response_id);
   for (const message of messages ?? []) {
-    if (!mergeCall(draft, message, responseId)) draft.add({ ...message, timestamp, ...flags });
+    const isShown = fields.kind === "ACPToolCallEvent" && isRepeat(draft, message);
+    if (!mergeCall(draft, message, responseId) && !isShown) draft.add({ ...message, timestamp, ...flags });
     state.responseId = responseId;
   }
 }
 
-/** A summary stands for every earlier one too. */
-function forgottenIds(events: StoredEvent[]): Set<unknown> {
-  const condensations = events.filter(({ fields }) => fields?.kind === "Condensation");
-  return new Set([
-    ...condensations.flatMap(({ fields }) => asList(fields?.forgotten_event_ids)),
-    ...condensations.slice(0, -1).map(({ file }) => file.id),
-  ]);
-}
-
-function stretchToRead(log: EventLog, edition: string, stored: string | undefined) {
+function wayOn(log: EventLog, edition: string, fingerprint: string, stored: string | undefined) {
   const earlier = tryParseJson(stored) as Checkpoint | undefined;
   if (earlier?.edition === edition && log.files[earlier.place.offset]?.id === earlier.fileId) {
-    const { place } = earlier;
-    const events = place.state.tipId === undefined ? undefined : log.after(place.state.tipId, place.offset);
-    if (events) return { start: place, events };
+    const { place, ahead } = earlier;
+    if (ahead) return { start: place, ahead };
+    const route = place.state.tipId === undefined ? undefined : log.after(place.state.tipId, place.offset);
+    if (route) return { start: place, ahead: { route, fingerprint } };
   }
-  return { start: START, events: log.whole() };
+  return { start: START, ahead: { route: log.whole(), fingerprint } };
 }
 
 export function readChunk(store: ConversationStore, conversation: Conversation, stored?: string): Chunk {
-  const { secrets } = conversation;
+  const { fingerprint } = conversation;
+  const secrets = store.secretsOf(conversation);
   const log = new EventLog(conversation, store.problems);
   const inherited = inheritedCount(store, conversation, log.files);
-  const edition = `1:${inherited}:${createHash("sha256").update(secrets.join()).digest("hex").slice(0, 4)}`;
-  const { start, events } = stretchToRead(log, edition, stored);
+  // Too short to test a guess at a secret against.
+  const edition = `2:${inherited}:${digestOf(secrets.join()).slice(0, 3)}`;
+  const { start, ahead } = wayOn(log, edition, fingerprint, stored);
 
-  const forgotten = forgottenIds(events);
   const draft = new Draft(start, 0);
-  for (const event of events) {
+  const hasRest = draft.fill(log.along(ahead.route, start.offset), CHUNK_EVENTS, (event) => {
     const { file, fields, offset } = event;
-    const flags = { inherited: offset < inherited || undefined, compacted: forgotten.has(file.id) || undefined };
-    draft.beginLine(offset);
+    const flags = { inherited: offset < inherited || undefined, compacted: event.isForgotten || undefined };
     if (event.followsGap) draft.markDamage("An event is missing here.");
     if (fields) take(draft, file, fields, flags);
     else draft.markDamage("A damaged event was skipped.");
-    if (!isAside(event)) draft.state.tipId = file.id;
-  }
+    if (!isAside(fields?.kind)) draft.state.tipId = file.id;
+  });
 
+  const chunk = draft.toChunk(hasRest || ahead.fingerprint !== fingerprint);
   const place = draft.resumePlace;
+  const checkpoint: Checkpoint = {
+    edition,
+    place,
+    fileId: log.files[place.offset]?.id,
+    ahead: hasRest ? ahead : undefined,
+  };
   return {
-    from: start.position,
-    messages: maskSecrets(draft.finish(), secrets),
+    ...chunk,
+    messages: maskSecrets(chunk.messages, secrets),
     findings: { createdAt: conversation.meta.value?.createdAt ?? draft.state.startedAt },
-    checkpoint: JSON.stringify({ edition, place, fileId: log.files[place.offset]?.id } satisfies Checkpoint),
+    checkpoint: JSON.stringify(checkpoint),
   };
 }

@@ -7,6 +7,12 @@ export interface Turn {
   answer: string;
 }
 
+/** JSON or JSONL text that is kept somewhere other than in a file. */
+export interface StoredText {
+  bytes: Buffer;
+  write(bytes: Buffer): void;
+}
+
 /**
  * Every call writes at once, with times later than those of the call before.
  * Ids are those of the API, so with the source's prefix.
@@ -23,6 +29,8 @@ export interface StoreBuilder {
   remove(id: string): void;
   /** The JSON or JSONL files that hold this session and no other. The suite re-encodes and damages them. */
   files(id: string): string[];
+  /** The same for text in a database. */
+  texts?(id: string): StoredText[];
   close?(): void;
 }
 

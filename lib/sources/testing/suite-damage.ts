@@ -3,18 +3,30 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { mutation } from "./mutations";
 import { dialogue, found, openScene, TURNS } from "./scene";
-import type { OpenBuilder } from "./store-builder";
+import type { OpenBuilder, StoreBuilder, StoredText } from "./store-builder";
 
 const FUZZ = { seed: 20, numRuns: Number(process.env.FUZZ_RUNS ?? 60) };
+
+function textsOf(store: StoreBuilder, id: string): StoredText[] {
+  // Two writes within one tick of the file system's clock would look like one.
+  let time = 1_800_000_000;
+  const files = store.files(id).map((path) => ({
+    bytes: readFileSync(path),
+    write(bytes: Buffer) {
+      writeFileSync(path, bytes);
+      utimesSync(path, ++time, time);
+    },
+  }));
+  return [...files, ...(store.texts?.(id) ?? [])];
+}
 
 export function damageTests(openBuilder: OpenBuilder) {
   test("a BOM and CRLF change nothing", async ({ skip }) => {
     const { app, store, main } = await openScene(openBuilder);
-    skip(store.files(main).length === 0, "This store has no text files.");
+    const originals = textsOf(store, main);
+    skip(originals.length === 0, "This store has no JSON text.");
     const { messages, title, children } = await app.open(main);
-    for (const path of store.files(main)) {
-      writeFileSync(path, `\uFEFF${readFileSync(path, "utf8").replaceAll("\n", "\r\n")}`);
-    }
+    for (const { bytes, write } of originals) write(Buffer.from(`\uFEFF${bytes.toString().replaceAll("\n", "\r\n")}`));
     await app.services.reindex();
     await app.rescan();
     expect(await app.open(main)).toMatchObject({ messages, title, children: [{ spawn: children[0]?.spawn }] });
@@ -22,25 +34,15 @@ export function damageTests(openBuilder: OpenBuilder) {
 
   test("random damage to one session breaks nothing else", async ({ skip }) => {
     const { app, store, main, older } = await openScene(openBuilder);
-    const originals = store.files(main).map((path) => ({ path, bytes: readFileSync(path) }));
-    skip(originals.length === 0, "This store has no text files.");
+    const originals = textsOf(store, main);
+    skip(originals.length === 0, "This store has no JSON text.");
     const { messages } = await app.open(main);
-
-    // Two writes within one tick of the file system's clock would look like one.
-    let time = 1_800_000_000;
-    function write(path: string, bytes: Buffer) {
-      writeFileSync(path, bytes);
-      utimesSync(path, ++time, time);
-    }
 
     const harms = fc.array(fc.tuple(fc.nat(originals.length - 1), mutation), { minLength: 1, maxLength: 6 });
     const survives = fc.asyncProperty(harms, async (chosen) => {
-      for (const [index, { path, bytes }] of originals.entries()) {
+      for (const [index, { bytes, write }] of originals.entries()) {
         const mine = chosen.filter(([file]) => file === index);
-        write(
-          path,
-          mine.reduce<Buffer>((harmed, [, harm]) => harm(harmed), bytes),
-        );
+        write(mine.reduce<Buffer>((harmed, [, harm]) => harm(harmed), bytes));
       }
       await app.rescan();
       const { status, body } = await app.get("/api/session", { session_id: main });
@@ -53,7 +55,7 @@ export function damageTests(openBuilder: OpenBuilder) {
     });
     await fc.assert(survives, FUZZ);
 
-    for (const { path, bytes } of originals) write(path, bytes);
+    for (const { bytes, write } of originals) write(bytes);
     await app.services.reindex();
     await app.rescan();
     expect((await app.open(main)).messages).toEqual(messages);

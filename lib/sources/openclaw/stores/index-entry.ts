@@ -1,6 +1,6 @@
 /** The few fields of an index entry that history needs. Its token and cost figures cover one run, so are not used. */
-import { createHash } from "node:crypto";
 import type { RunState } from "@/lib/model/message";
+import { digestOf } from "../../digest";
 import { asFields, asNumber, asText } from "../../fields";
 
 const STATES = new Map<unknown, RunState>([
@@ -29,7 +29,7 @@ export function toIndexEntry(value: unknown) {
     archived: Boolean(fields.archivedAt),
     activeAt: seconds(fields.lastInteractionAt) ?? seconds(fields.lastActivityAt) ?? seconds(fields.updatedAt),
   };
-  return { ...entry, digest: createHash("sha256").update(JSON.stringify(entry)).digest("base64url").slice(0, 12) };
+  return { ...entry, digest: digestOf(JSON.stringify(entry)) };
 }
 
 export type IndexEntry = ReturnType<typeof toIndexEntry>;

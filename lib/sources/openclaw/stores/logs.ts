@@ -1,9 +1,9 @@
 /** A transcript's entries are the same JSON wherever they are kept: in a file, in rows or in a compressed blob. */
 import { AppError } from "@/lib/model/errors";
 import { isInside } from "../../containment";
-import { asFields } from "../../fields";
+import { asFields, asText } from "../../fields";
 import { tryParseJson } from "../../json-file";
-import { isPacked, unpackedBlocks } from "../../jsonl/blocks";
+import { CHUNK_BYTES, chunkBytesOf, unpackedBlocks } from "../../jsonl/blocks";
 import { type Bookmark, bookmarkOf, hasOnlyGrown } from "../../jsonl/bookmark";
 import { DAMAGED, type Line, linesIn, linesOf } from "../../jsonl/lines";
 
@@ -12,25 +12,24 @@ export interface Log {
   path: string;
   /** How far offsets go in one chunk. */
   chunkSpan: number;
-  lines(options?: { from?: number; containing?: string }): Iterable<Line>;
+  lines(options?: { from?: number; containing?: string[] }): Iterable<Line>;
   /** How it stands now, as JSON without any of its text. */
   bookmark(): unknown;
   hasOnlyGrown(bookmark: unknown): boolean;
 }
 
-/** Packed bytes are unpacked from their start for each chunk, so they are read in fewer. */
-const CHUNK_BYTES = { plain: 2 ** 21, packed: 2 ** 26 };
-
 export function fileLog(folder: string, path: string): Log {
+  /** Its name may come from a link, an index or a database. */
+  function checked(): string {
+    if (!isInside(folder, path)) throw new AppError("bad_request", "It is missing, or links out of its folder.");
+    return path;
+  }
   return {
     path,
-    chunkSpan: isPacked(path) ? CHUNK_BYTES.packed : CHUNK_BYTES.plain,
-    lines(options) {
-      if (!isInside(folder, path)) throw new AppError("bad_request", "It is missing, or links out of its folder.");
-      return linesOf(path, options);
-    },
-    bookmark: () => bookmarkOf(path),
-    hasOnlyGrown: (earlier) => asFields(earlier) !== undefined && hasOnlyGrown(path, earlier as Bookmark),
+    chunkSpan: chunkBytesOf(path),
+    lines: (options) => linesOf(checked(), options),
+    bookmark: () => bookmarkOf(checked()),
+    hasOnlyGrown: (earlier) => asFields(earlier) !== undefined && hasOnlyGrown(checked(), earlier as Bookmark),
   };
 }
 
@@ -67,6 +66,7 @@ export function coldLog(dump: Log): Log {
 }
 
 export function lineOf(json: unknown, offset: number, end: number): Line {
-  const entry = asFields(tryParseJson(json));
+  // Trimming takes off a BOM, which an imported file may have had.
+  const entry = asFields(tryParseJson(asText(json)?.trim()));
   return entry ? { offset, end, entry } : { offset, end, damage: DAMAGED };
 }

@@ -1,5 +1,5 @@
 /** A transcript in `transcript_events`. An entry's offset is its `seq`. */
-import { createHash } from "node:crypto";
+import { digestOf } from "../../digest";
 import { asList } from "../../fields";
 import { unpackedBlocks } from "../../jsonl/blocks";
 import type { Connection } from "./connection";
@@ -14,7 +14,7 @@ const LARGEST_PACKED_BYTES = 2 ** 26;
 
 /** Undefined for a row that cannot be unpacked. */
 function jsonOf({ json, packed }: EventRow): string | undefined {
-  if (!packed) return json ?? undefined;
+  if (!packed) return typeof json === "string" ? json : undefined;
   try {
     const blocks: Buffer[] = [];
     let size = 0;
@@ -32,11 +32,7 @@ function jsonOf({ json, packed }: EventRow): string | undefined {
 export function rowLog(connection: Connection, { id, lastSeq, generation }: WindowRow): Log {
   function markAt(seq: number): string {
     const row = connection.demand().events.get(id, seq, 1);
-    const hash = createHash("sha256").update(`${generation}:${row?.seq}`);
-    return hash
-      .update(row?.json ?? row?.packed ?? "")
-      .digest("base64url")
-      .slice(0, 16);
+    return digestOf(`${generation}:${row?.seq}`, row?.json ?? row?.packed ?? "");
   }
   return {
     path: connection.path,
@@ -50,8 +46,7 @@ export function rowLog(connection: Connection, { id, lastSeq, generation }: Wind
         for (const row of rows) {
           next = row.seq + 1;
           const json = jsonOf(row);
-          const isWanted = !containing || [containing].flat().some((text) => json?.includes(text));
-          if (isWanted) yield lineOf(json, row.seq, next);
+          if (!containing || containing.some((text) => json?.includes(text))) yield lineOf(json, row.seq, next);
         }
       }
     },

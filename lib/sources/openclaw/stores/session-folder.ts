@@ -1,9 +1,9 @@
 /** One agent's `sessions/`: the index, the transcripts and the archives. */
 import { join } from "node:path";
-import { asFields, asText, type Fields } from "../../fields";
+import { asText, type Fields } from "../../fields";
 import { statOf, versionOf } from "../../file-changes";
-import { namesIn } from "../../folders";
-import { readJsonFile } from "../../json-file";
+import { isMacTwin, namesIn } from "../../folders";
+import { readJsonObject } from "../../json-file";
 import type { Problems } from "../../problems";
 import { type IndexEntry, toIndexEntry } from "./index-entry";
 import { emptyLog, fileLog } from "./logs";
@@ -13,7 +13,7 @@ import { archiveNamed, type Stored } from "./stored";
 const NOT_A_SESSION = /\.(trajectory|acp-stream|checkpoint\.[\w-]+)\.jsonl/;
 
 const isTranscript = (name: string) =>
-  (name.endsWith(".jsonl") || archiveNamed(name) !== undefined) && !NOT_A_SESSION.test(name);
+  (name.endsWith(".jsonl") || archiveNamed(name) !== undefined) && !NOT_A_SESSION.test(name) && !isMacTwin(name);
 
 export class SessionFolder {
   readonly indexPath: string;
@@ -56,7 +56,7 @@ export class SessionFolder {
 
   private file(name: string, indexedId: string | undefined): Stored | undefined {
     const path = join(this.path, name);
-    const stats = statOf(path);
+    const stats = this.statsOf(path);
     if (!stats?.isFile()) return undefined;
     const id = indexedId ?? this.idOf(name, stats.ino);
     const archive = archiveNamed(name);
@@ -75,6 +75,15 @@ export class SessionFolder {
         return this.file(name, this.index.get(id)?.entry.fileName === name ? id : undefined);
       },
     };
+  }
+
+  /** A loop of links must not hide the other files. */
+  private statsOf(path: string) {
+    try {
+      return statOf(path);
+    } catch {
+      return undefined;
+    }
   }
 
   /** A name is only a hint: it may end in a topic, or date from before a reset. Compressed archives are named exactly. */
@@ -110,14 +119,10 @@ export class SessionFolder {
     const version = versionOf(this.indexPath);
     if (version === this.indexVersion) return;
     this.indexVersion = version;
-    try {
-      const stored = version === null ? {} : asFields(readJsonFile(this.indexPath));
-      if (!stored) throw new Error("It does not hold a JSON object.");
+    this.problems.attempt(this.indexPath, () => {
+      const stored = version === null ? {} : readJsonObject(this.indexPath);
       const entries = Object.entries(stored).map(([key, value]) => ({ key, entry: toIndexEntry(value) }));
       this.index = new Map(entries.flatMap((item) => (item.entry.sessionId ? [[item.entry.sessionId, item]] : [])));
-      this.problems.clear(this.indexPath);
-    } catch (error) {
-      this.problems.note(this.indexPath, error);
-    }
+    });
   }
 }

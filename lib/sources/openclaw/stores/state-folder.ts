@@ -88,13 +88,7 @@ export class StateFolder {
 
   private followAgents(): void {
     const { agentsPath } = this;
-    let paths: string[];
-    try {
-      paths = namesIn(agentsPath).map((name) => join(agentsPath, name));
-      this.problems.clear(agentsPath);
-    } catch (error) {
-      throw this.problems.note(agentsPath, error);
-    }
+    const paths = this.problems.demand(agentsPath, () => namesIn(agentsPath)).map((name) => join(agentsPath, name));
     for (const [path, { database }] of this.agents) {
       if (paths.includes(path)) continue;
       database.connection.close();

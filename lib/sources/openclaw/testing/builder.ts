@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { rmSync } from "node:fs";
 import { join } from "node:path";
+import { unpackedBlocks } from "../../jsonl/blocks";
 import type { OpenBuilder, StoreBuilder, Turn } from "../../testing/store-builder";
 import { DatabaseStore } from "./database-store";
 import { FileStore } from "./file-store";
@@ -61,6 +62,12 @@ export const openClawDatabaseBuilder: OpenBuilder = (home) => {
     ...builderOn(root, store),
     remove: (id) => store.forget(nativeId(id)),
     files: () => [],
+    texts(id) {
+      const select = "SELECT event_json, event_zstd FROM transcript_events WHERE session_id = ? ORDER BY seq";
+      const rows = store.sqlite.prepare(select).raw().all(nativeId(id));
+      const lines = rows.map(([json, packed]) => `${json ?? Buffer.concat([...unpackedBlocks([packed])])}\n`);
+      return [{ bytes: Buffer.from(lines.join("")), write: (bytes) => store.rewrite(nativeId(id), bytes.toString()) }];
+    },
     close: () => void store.sqlite.close(),
   };
 };

@@ -13,6 +13,7 @@ const SCHEMA = `
 
 const LATER_SCHEMA = `
   ALTER TABLE transcript_events ADD COLUMN event_zstd BLOB;
+  CREATE TABLE transcript_rewrite_watermarks (session_id TEXT PRIMARY KEY, generation TEXT);
   CREATE TABLE session_transcript_archives (
     session_id TEXT, session_key TEXT, reason TEXT, encoding TEXT, archive_blob BLOB, archive_name TEXT UNIQUE);
   CREATE TABLE session_transcript_cold_archives (
@@ -63,6 +64,13 @@ export class DatabaseStore {
     const update =
       "UPDATE session_nodes SET entry_json = json_patch(entry_json, ?), updated_at = ? WHERE session_key = ?";
     this.run(update, JSON.stringify(fields), this.updatedAt++, key);
+  }
+
+  /** Replaces a transcript's rows, one for each line. */
+  rewrite(id: string, text: string) {
+    this.run("DELETE FROM transcript_events WHERE session_id = ?", id);
+    for (const [seq, line] of (text.match(/[^\n]+/g) ?? []).entries()) this.addEvent(id, seq, line);
+    this.run("REPLACE INTO transcript_rewrite_watermarks VALUES (?, ?)", id, randomUUID());
   }
 
   forget(id: string) {

@@ -3,6 +3,7 @@ import { describe, expect, onTestFinished, test } from "vitest";
 import { toolUseOf } from "@/lib/model/tool-use";
 import { scratchFolder } from "@/lib/testing/app";
 import { readWhole } from "../../source";
+import { openSource, scriptOf } from "../../testing/reading";
 import { openclaw } from "../source";
 import { DatabaseStore } from "../testing/database-store";
 import { FileStore } from "../testing/file-store";
@@ -14,7 +15,7 @@ function setUp(Store, entry = {}, options = {}) {
   const path = scratchFolder();
   const store = new Store(path);
   const chat = store.start(KEY, entry, options);
-  const source = openclaw.open({ path, added: true, host: { env: {}, home: path, platform: "linux" }, dataDir: path });
+  const source = openSource(openclaw, path);
   onTestFinished(() => {
     source.close();
     store.sqlite?.close();
@@ -91,15 +92,27 @@ describe.each([
     expect(source.read(chat.id, chunk)).toMatchObject({ from: 0, messages: [{ content: "first" }] });
   });
 
-  test("what a fork copied is marked, and is not paid for twice", () => {
+  test("a reset starts the figures anew, and its divider says what they were", () => {
+    const { chat, messages, findings } = setUp(Store);
+    chat.reply("before", usage(2, 1000, 200));
+    chat.entry("reset");
+    chat.reply("after", usage(1, 10, 1));
+    expect(findings()).toMatchObject({ costUsd: 1, inputTokens: 10, outputTokens: 1 });
+    expect(messages()[1].divider.text).toContain("1,200 tokens and $2.00");
+  });
+
+  test.each([
+    ["a fork", {}, 6],
+    ["a subagent", { spawnedBy: "agent:main:parent" }, 1],
+  ])("what %s copied is marked, and is in its cost unless that is added to a parent's", (_, entry, costUsd) => {
     const parentSession = "sqlite:main:original:/somewhere/openclaw-agent.sqlite";
-    const { chat, source, messages, findings } = setUp(Store, {}, { header: { parentSession } });
+    const { chat, source, messages, findings } = setUp(Store, entry, { header: { parentSession } });
     const copied = { role: "assistant", content: "copied", ...usage(5, 5, 5) };
     chat.entry("message", { timestamp: "2020-01-01T00:00:00Z", message: copied });
     chat.reply("own", usage(1, 1, 1));
     expect(messages().map((message) => message.inherited)).toEqual([true, undefined]);
-    expect(findings().costUsd).toBe(1);
-    expect(source.describe(chat.id).parent).toEqual({ id: "original", relation: "branch" });
+    expect(findings().costUsd).toBe(costUsd);
+    if (!entry.spawnedBy) expect(source.describe(chat.id).parent).toEqual({ id: "original", relation: "branch" });
   });
 });
 
@@ -162,6 +175,22 @@ test("what the gateway wrote is not taken for the user's or the model's words", 
     { notice: "injected" },
     { role: "user", content: "use <rules>x</rules>", notice: undefined },
     { content: "Sent", model: undefined },
+  ]);
+});
+
+test("internal context is not the user's, alone or around a prompt", () => {
+  const { chat, messages } = setUp(FileStore);
+  const internal = (text) => `<<<BEGIN_OPENCLAW_INTERNAL_CONTEXT>>>\n${text}\n<<<END_OPENCLAW_INTERNAL_CONTEXT>>>`;
+  chat.user(internal("A task has ended"));
+  chat.user(`Thanks\n\n${internal("It is Monday")}`);
+  chat.entry("message", {
+    message: { role: "user", content: "A command ended", provenance: { kind: "internal_system" } },
+  });
+  expect(scriptOf(messages())).toEqual([
+    "injected: A task has ended",
+    "injected: It is Monday",
+    "user: Thanks",
+    "injected: A command ended",
   ]);
 });
 

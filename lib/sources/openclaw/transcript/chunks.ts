@@ -3,14 +3,16 @@ import { asText, type Fields } from "../../fields";
 import { tryParseJson } from "../../json-file";
 import { Draft, type Place } from "../../jsonl/draft";
 import type { Chunk, Findings } from "../../source";
+import { isSubagent } from "../facts";
 import { toHeader } from "../header";
 import type { Stored } from "../stores/stored";
 import { continues, isKnown, isSide, NO_SURVEY, type Survey, survey } from "./branch";
-import { countUsage, type Progress, takeEntry } from "./entries";
+import { isInherited, type Progress, takeEntry } from "./entries";
 import type { IdOfKey } from "./tools";
+import { NO_USAGE, withUsageOf } from "./usage";
 
 /** A checkpoint made under another edition is ignored. Change it with `Progress`, or with what entries mean. */
-const EDITION = 1;
+const EDITION = 2;
 
 interface Checkpoint {
   edition: number;
@@ -19,12 +21,18 @@ interface Checkpoint {
   place: Place<Progress>;
 }
 
+interface Reading {
+  stored: Stored;
+  idOfKey: IdOfKey;
+}
+
 function beginning(bookmark: unknown, surveyed: Survey): Checkpoint {
-  const state = { tipId: surveyed.tipId, inputTokens: 0, outputTokens: 0, costUsd: 0 };
+  const state = { tipId: surveyed.tipId, usage: NO_USAGE };
   return { edition: EDITION, bookmark, surveyed, place: { offset: 0, position: 0, state } };
 }
 
-function findingsOf(stored: Stored, { model, state, inputTokens, outputTokens, costUsd }: Progress): Findings {
+function findingsOf(stored: Stored, { model, state, usage }: Progress): Findings {
+  const { inputTokens, outputTokens, costUsd } = usage;
   const indexed = stored.entry()?.state;
   return {
     model,
@@ -37,55 +45,57 @@ function findingsOf(stored: Stored, { model, state, inputTokens, outputTokens, c
   };
 }
 
-function take(entry: Fields, draft: Draft<Progress>, { end, abandoned }: Survey, idOfKey: IdOfKey): void {
+function take(entry: Fields, draft: Draft<Progress>, { end, abandoned }: Survey, reading: Reading): void {
   const { state, offset } = draft;
   if (entry.type === "session") {
-    if (entry.parentSession) state.forkedAt = toHeader(entry).startedAt;
+    if (!entry.parentSession) return;
+    state.forkedAt = toHeader(entry).startedAt;
+    state.isSubagent = isSubagent(reading.stored);
   } else if (isKnown(entry)) {
-    countUsage(entry, state);
+    // An abandoned reply was paid for too. A subagent's figures are added to its parent's, so leave out what it copied.
+    if (!(state.isSubagent && isInherited(entry, state))) state.usage = withUsageOf(entry, state.usage);
     const isOff = offset < end ? abandoned.some(([first, last]) => first <= offset && offset <= last) : isSide(entry);
     if (isOff) return;
     if (offset >= end) state.tipId = asText(entry.id);
-    takeEntry(entry, draft, idOfKey);
+    takeEntry(entry, draft, reading.idOfKey);
   } else if (entry.type !== "leaf") {
     draft.markUnknown(entry.type);
   }
 }
 
 /** Undefined on meeting an entry that changes what came before it. */
-function readFrom(start: Checkpoint, stored: Stored, idOfKey: IdOfKey): Chunk | undefined {
-  const { surveyed, place: first } = start;
-  const limit = first.offset + stored.log.chunkSpan;
-  const draft = new Draft(first, surveyed.compactedUntil);
-  let more = false;
-  for (const { entry, damage, offset } of stored.log.lines({ from: first.offset })) {
-    more = offset > limit && draft.resumePlace.offset > limit;
-    if (more) break;
-    if (entry && offset >= surveyed.end && !continues(entry, draft.state.tipId)) return undefined;
-    draft.beginLine(offset);
-    if (entry) take(entry, draft, surveyed, idOfKey);
-    else draft.markDamage(damage);
+function readFrom(start: Checkpoint, reading: Reading): Chunk | undefined {
+  const { surveyed, place } = start;
+  const { log } = reading.stored;
+  const draft = new Draft(place, surveyed.compactedUntil);
+  let isBroken = false;
+  function* straightLines() {
+    for (const line of log.lines({ from: place.offset })) {
+      isBroken = line.entry !== undefined && line.offset >= surveyed.end && !continues(line.entry, draft.state.tipId);
+      if (isBroken) return;
+      yield line;
+    }
   }
-
-  const place = draft.resumePlace;
+  const more = draft.fill(straightLines(), log.chunkSpan, ({ entry, damage }) =>
+    entry ? take(entry, draft, surveyed, reading) : draft.markDamage(damage),
+  );
+  if (isBroken) return undefined;
   return {
-    from: first.position,
-    messages: more ? draft.messages.slice(0, place.position - first.position) : draft.finish(),
-    findings: findingsOf(stored, draft.state),
-    checkpoint: JSON.stringify({ ...start, place }),
-    more,
+    ...draft.toChunk(more),
+    findings: findingsOf(reading.stored, draft.state),
+    checkpoint: JSON.stringify({ ...start, place: draft.resumePlace }),
   };
 }
 
-export function readChunk(stored: Stored, idOfKey: IdOfKey, checkpoint?: string): Chunk {
-  const { log } = stored;
+export function readChunk(reading: Reading, checkpoint?: string): Chunk {
+  const { log } = reading.stored;
   const bookmark = log.bookmark();
   const earlier = tryParseJson(checkpoint) as Checkpoint | undefined;
   const canGoOn = earlier?.edition === EDITION && log.hasOnlyGrown(earlier.bookmark);
-  let chunk = readFrom(canGoOn ? { ...earlier, bookmark } : beginning(bookmark, NO_SURVEY), stored, idOfKey);
+  let chunk = readFrom(canGoOn ? { ...earlier, bookmark } : beginning(bookmark, NO_SURVEY), reading);
   // A long transcript has most likely been compacted, and finding that out late would mean indexing it twice.
   if (!canGoOn && chunk?.more) chunk = undefined;
   // A second survey is needed only if such an entry is written during the first.
-  while (!chunk) chunk = readFrom(beginning(bookmark, survey(log.lines())), stored, idOfKey);
+  while (!chunk) chunk = readFrom(beginning(bookmark, survey(log.lines())), reading);
   return chunk;
 }

@@ -1,5 +1,6 @@
-import type { ContentPart, Message } from "@/lib/model/message";
+import type { Message } from "@/lib/model/message";
 import { asFields, asList, asText, type Fields } from "../../fields";
+import { withImages } from "../../jsonl/content";
 
 export function blocksOf(content: unknown, type: string): Fields[] {
   return asList(content).flatMap((block) => {
@@ -17,10 +18,8 @@ export function textIn(content: unknown, type: "text" | "thinking" = "text"): st
 }
 
 export function contentOf(content: unknown, text = textIn(content)): Message["content"] {
-  const images = blocksOf(content, "image").flatMap(({ data, mimeType }): ContentPart[] => {
-    const url = asText(data) && `data:${asText(mimeType) ?? "image/png"};base64,${data}`;
-    return url ? [{ type: "image_url", image_url: { url } }] : [];
-  });
-  if (images.length === 0) return text;
-  return text ? [{ type: "text", text }, ...images] : images;
+  const urls = blocksOf(content, "image").flatMap(({ data, mimeType }) =>
+    asText(data) ? `data:${asText(mimeType) ?? "image/png"};base64,${data}` : [],
+  );
+  return withImages(text, urls);
 }

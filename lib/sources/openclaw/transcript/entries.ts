@@ -1,23 +1,23 @@
 /** What each entry on the active branch shows as. */
 import type { Message, RunState } from "@/lib/model/message";
-import { asFields, asNumber, asText, asTime, type Fields } from "../../fields";
+import { asFields, asText, asTime, type Fields } from "../../fields";
 import type { Draft } from "../../jsonl/draft";
 import { blocksOf, contentOf, textIn } from "./content";
 import { fromUser } from "./prompts";
 import { type IdOfKey, toCall, toResult, WRAPPER } from "./tools";
+import { NO_USAGE, resetText, type Usage } from "./usage";
 
 /** Carried from one entry to the next, and stored between reads. */
 export interface Progress {
   tipId?: string;
   /** For a fork: entries from before this time were copied. */
   forkedAt?: number;
+  isSubagent?: boolean;
   /** Ids of the last reply's wrapped calls. */
   wrapped?: unknown[];
   model?: string;
   state?: RunState;
-  inputTokens: number;
-  outputTokens: number;
-  costUsd: number;
+  usage: Usage;
 }
 
 const NESTED_CALL = "openclaw.nested-tool.v1";
@@ -28,17 +28,8 @@ const STOPS = new Map<unknown, RunState>([
   ["aborted", "interrupted"],
 ]);
 
-function isInherited(entry: Fields, { forkedAt }: Progress): boolean {
+export function isInherited(entry: Fields, { forkedAt }: Progress): boolean {
   return forkedAt !== undefined && (asTime(entry.timestamp) ?? forkedAt) < forkedAt;
-}
-
-/** An abandoned reply was paid for too, but one that a fork copied is paid for by the original. */
-export function countUsage(entry: Fields, progress: Progress): void {
-  const usage = asFields(asFields(entry.message)?.usage);
-  if (!usage || isInherited(entry, progress)) return;
-  for (const part of [usage.input, usage.cacheRead, usage.cacheWrite]) progress.inputTokens += asNumber(part) ?? 0;
-  progress.outputTokens += asNumber(usage.output) ?? 0;
-  progress.costUsd += asNumber(asFields(usage.cost)?.total) ?? 0;
 }
 
 function failureOf({ errorMessage, errorCode }: Fields): Message {
@@ -95,7 +86,7 @@ function fromMessage(message: Fields, progress: Progress, idOfKey: IdOfKey): Mes
   switch (message.role) {
     case "user":
       progress.state = "running";
-      return fromUser(message.content);
+      return fromUser(message);
     case "assistant":
       return fromAssistant(message, progress);
     case "toolResult":
@@ -116,8 +107,11 @@ function messagesOf(entry: Fields, draft: Draft<Progress>, idOfKey: IdOfKey): Me
       return messages ?? [];
     }
     case "compaction":
+      draft.divide({ kind: "compaction" });
+      return fromSummary(entry);
     case "reset":
-      draft.divide({ kind: entry.type });
+      draft.divide({ kind: "reset", text: resetText(draft.state.usage) });
+      draft.state.usage = NO_USAGE;
       return fromSummary(entry);
     case "branch_summary":
       return fromSummary(entry);

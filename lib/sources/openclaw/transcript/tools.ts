@@ -1,10 +1,10 @@
 /** Tool calls and results. Newer versions make most calls through a wrapper, which is taken off. */
 import type { Message, ToolCall } from "@/lib/model/message";
 import { asFields, asText, type Fields } from "../../fields";
-import { contentOf } from "./content";
+import { blocksOf, contentOf } from "./content";
 
 export const WRAPPER = "tool_call";
-const SPAWN = "sessions_spawn";
+export const SPAWN = "sessions_spawn";
 
 export type IdOfKey = (key: string) => string | undefined;
 
@@ -21,6 +21,15 @@ export function toCall(id: unknown, storedName: unknown, storedInput: unknown): 
     function: { name, arguments: typeof input === "string" ? input : JSON.stringify(input ?? {}) },
     tasks: spawn && [{ goal: asText(spawn.task) ?? "", label: asText(spawn.label) }],
   };
+}
+
+/** The tasks that a reply, or the record of a nested call, hands to subagents. */
+export function spawnedTasks({ content, details }: Fields): string[] {
+  const nested = asFields(details);
+  const calls = blocksOf(content, "toolCall").map((block) => toCall(block.id, block.name, block.arguments));
+  return [...calls, toCall("", nested?.toolName, nested?.input)].flatMap(({ tasks = [] }) =>
+    tasks.map(({ goal }) => goal),
+  );
 }
 
 /** The tool's own result, from inside that of the wrapper or the record of a nested call. */

@@ -1,0 +1,93 @@
+/** Finds the forks that do not say what they are. Such a file starts with another's lines, under the same `uuid`s. */
+import { dirname } from "node:path";
+import { statOf } from "../file-changes";
+import type { Versioned } from "../jsonl/file-source";
+import { linesOf } from "../jsonl/lines";
+import { type ClaudeFile, groupBy } from "./files";
+import { type Head, isMessage } from "./outline";
+
+/** Some versions made a copy each time a session was resumed. The first file and this many of the latest are searched. */
+const LATEST_ORIGINALS = 4;
+
+export interface Copy {
+  sourceId: string;
+  /** The offset of its first own message. Infinite while it has none. */
+  ownFrom: number;
+}
+
+/** A copy of a store has new birth times, but often keeps the others. */
+function bornAt({ path }: ClaudeFile): number {
+  const stats = statOf(path);
+  return stats ? Math.min(stats.birthtimeMs || stats.mtimeMs, stats.mtimeMs) : 0;
+}
+
+function compare(path: string, originals: ClaudeFile[]): Copy | undefined {
+  const holders = new Map<unknown, string>();
+  for (const original of originals.toReversed()) {
+    for (const { entry } of linesOf(original.path)) if (entry?.uuid) holders.set(entry.uuid, original.id);
+  }
+  let sourceId: string | undefined;
+  for (const { entry, offset } of linesOf(path)) {
+    if (!entry || !isMessage(entry)) continue;
+    if (!holders.has(entry.uuid)) return sourceId === undefined ? undefined : { sourceId, ownFrom: offset };
+    sourceId = holders.get(entry.uuid);
+  }
+  return sourceId === undefined ? undefined : { sourceId, ownFrom: Number.POSITIVE_INFINITY };
+}
+
+export class Forks {
+  private byProject = new Map<string, ClaudeFile[]>();
+  /** By project, the files that start with each `uuid`. A project's files are opened only once it is asked about. */
+  private readonly families = new Map<string, Map<unknown, ClaudeFile[]>>();
+  private readonly copies = new Map<string, { basis: string; version: string; copy?: Copy }>();
+
+  constructor(private readonly headOf: (path: string) => Head) {}
+
+  relist(files: Iterable<ClaudeFile>): void {
+    this.byProject = groupBy(
+      [...files].filter(({ isSubagent }) => !isSubagent),
+      ({ path }) => dirname(path),
+    );
+    this.families.clear();
+  }
+
+  /** The older files that start as this one does, oldest first. */
+  originalsOf(file: ClaudeFile): ClaudeFile[] {
+    const head = file.isSubagent ? {} : this.headOf(file.path);
+    const family = head.uuid && !head.forkedFrom ? this.familiesIn(dirname(file.path)).get(head.uuid) : undefined;
+    if (!family || family.length < 2) return [];
+    // Copied lines may still name the session that they came from.
+    const rank = (each: ClaudeFile) => Number(this.headOf(each.path).sessionId !== each.name);
+    const ordered = family
+      .filter((each) => !this.headOf(each.path).forkedFrom)
+      .sort((a, b) => rank(a) - rank(b) || bornAt(a) - bornAt(b) || (a.id < b.id ? -1 : 1));
+    const older = ordered.slice(
+      0,
+      Math.max(
+        0,
+        ordered.findIndex(({ id }) => id === file.id),
+      ),
+    );
+    return older.filter((_, index) => index === 0 || index >= older.length - LATEST_ORIGINALS);
+  }
+
+  copyIn(file: Versioned<ClaudeFile>): Copy | undefined {
+    const originals = this.originalsOf(file);
+    if (originals.length === 0) return undefined;
+    const basis = originals.map(({ id }) => id).join();
+    const known = this.copies.get(file.id);
+    // Once it has a message of its own, growing changes nothing.
+    const holds = known?.basis === basis && (known.version === file.version || Number.isFinite(known.copy?.ownFrom));
+    if (holds) return known.copy;
+    const copy = compare(file.path, originals);
+    this.copies.set(file.id, { basis, version: file.version, copy });
+    return copy;
+  }
+
+  private familiesIn(project: string): Map<unknown, ClaudeFile[]> {
+    const families =
+      this.families.get(project) ?? groupBy(this.byProject.get(project) ?? [], ({ path }) => this.headOf(path).uuid);
+    this.families.set(project, families);
+    return families;
+  }
+}
