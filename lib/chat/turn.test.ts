@@ -214,6 +214,18 @@ test("after a cut, the screen and the model have the same history, also after a 
   expect(server.heard()).toEqual([...expected, "u4"]);
 });
 
+test("the model gets the messages that only a kept copy still has, as the screen does", async () => {
+  const { hermes, start, server } = await chatHome();
+  const stored = turns(["u1", "a1", "u2", "a2"]);
+  hermes.webSession("one", stored.slice(0, 2), { pinned: true }).agentSession("one", "cli", stored);
+  const app = await start();
+  hermes.prune("one");
+  await app.rescan();
+  await app.say("one", "u3");
+  expect(server.heard()).toEqual(["u1", "a1", "u2", "a2", "u3"]);
+  expect(await app.texts("one")).toEqual(["u1", "a1", "u2", "a2", "u3", "a1"]);
+});
+
 test("edit and resend, and regenerate, put what they replace in Trash", async () => {
   const { app, server } = await withSession(["u1", "a1", "u2", "a2"]);
   server.will(says("b2"), says("c2"));

@@ -22,3 +22,9 @@ test("masking twice changes nothing, and a message keeps its shape", () => {
   const mask = new Mask([{ name: "user", value: "user" }]);
   expect(mask.all(mask.all({ role: "user", content: "a user" }))).toEqual({ role: "user", content: "a [secret:user]" });
 });
+
+test("a picture whose bytes happen to spell a value is left whole", () => {
+  const mask = new Mask([{ name: "PIN", value: "4711" }]);
+  const urls = [{ url: "data:image/png;base64,AA4711AA" }, { url: "/a.png?pin=4711" }];
+  expect(mask.all(urls)).toEqual([urls[0], { url: "/a.png?pin=[secret:PIN]" }]);
+});

@@ -19,6 +19,9 @@ const literal = (text: string) => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 /** Fields that hold one of a fixed set of words, or an id, rather than anybody's text. */
 const STRUCTURAL = new Set(["role", "type", "kind", "notice", "state", "id", "tool_call_id", "call_id", "child_id"]);
 
+/** A short value turns up in a picture's bytes by chance, and masking it there would ruin the picture. */
+const isPicture = (key: string, text: string) => key === "url" && /^data:image\/[\w.+-]+;base64,/.test(text);
+
 export class Mask {
   private readonly standIns = new Map<string, string>();
   private readonly pattern?: RegExp;
@@ -41,7 +44,7 @@ export class Mask {
   all<T>(data: T): T {
     if (!this.pattern || data === undefined) return data;
     return JSON.parse(JSON.stringify(data), (key, value) =>
-      typeof value === "string" && !STRUCTURAL.has(key) ? this.text(value) : value,
+      typeof value === "string" && !STRUCTURAL.has(key) && !isPicture(key, value) ? this.text(value) : value,
     );
   }
 

@@ -8,7 +8,7 @@ export interface Provider {
   kind: ProviderKind;
   url: string;
   model?: string;
-  /** The model's context window. Without it, the limit is learnt from the first overflow. */
+  /** The model's context window. Without it, the server is asked, or an overflow error names it. */
   context_tokens?: number;
   /** `${NAME}` in a value stands for the session's secret of that name. */
   headers?: Record<string, string>;

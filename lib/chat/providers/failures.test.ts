@@ -35,7 +35,12 @@ const CASES = {
     [400, "400 code=invalid_encrypted_content"],
     [400, invalid("Previous response with id 'resp_1' not found.")],
     [400, invalid("Bad.", { code: "previous_response_not_found" })],
-    [400, invalid("previous_response_id has EXPIRED")],
+    ...["is invalid", "is unknown", "not found", "does not exist", "has EXPIRED", "mismatch"].map((fault) => [
+      400,
+      invalid(`previous_response_id ${fault}`),
+    ]),
+    [400, invalid("Reason: Encrypted content could not be decrypted or parsed.")],
+    [400, invalid("tool_call.arguments is required")],
     [401, { message: "input item ID does not belong to this connection" }],
     [400, invalid("messages.1.content.0.tool_use.input: Field required")],
     [400, invalid("missing tool_call.arguments")],
@@ -52,16 +57,21 @@ const CASES = {
     [400, invalid("This model's maximum context length is 8192 tokens.", { code: "context_length_exceeded" })],
     [400, invalid("Your input exceeds the context window of this model")],
     [400, invalid("prompt is too long: 210000 tokens > 200000 maximum")],
+    [400, { code: 400, message: "This endpoint's maximum context length is 8192 tokens" }],
     [413, { type: "request_too_large", message: "Too large" }],
     [400, { code: 400, type: "exceed_context_size_error", message: "try increasing it" }],
     [400, "prompt too long; exceeded max context length"],
   ],
   rate_limit: [
     [429, { code: "rate_limit_exceeded", message: "Rate limit reached for requests" }],
+    [429, { type: "rate_limit_error", message: "Slow down" }],
     [429, upstream("m is temporarily rate-limited upstream")],
   ],
   auth: [
     [401, { code: "invalid_api_key", message: "Incorrect API key provided" }],
+    [401, { type: "authentication_error", message: "invalid x-api-key" }],
+    [401, { code: 401, message: "No auth credentials found" }],
+    [401, { code: 401, type: "authentication_error", message: "Invalid API Key" }],
     [401, "unauthorized"],
     [401, { message: "invalid signature" }],
     [401, { message: "token expired" }],
@@ -69,10 +79,14 @@ const CASES = {
   billing: [
     [429, { code: "insufficient_quota", message: "You exceeded your current quota" }],
     [400, invalid("Your credit balance is too low to access the Anthropic API")],
+    [402, { type: "billing_error", message: "Pay" }],
+    [402, { code: 402, message: "Insufficient credits" }],
     [402, { code: 402, message: "This request requires more credits, or fewer max_tokens" }],
   ],
   overloaded: [
     [529, { type: "overloaded_error", message: "Overloaded" }],
+    [503, { code: "server_is_overloaded", type: "service_unavailable_error", message: "Busy" }],
+    [503, { code: 503, type: "unavailable_error", message: "Loading model" }],
     [502, { code: 502, message: "No provider" }],
     [503, "server busy, please try again.  maximum pending requests exceeded"],
   ],
@@ -88,6 +102,7 @@ const CASES = {
     [400, invalid("max_tokens: Field required")],
     [400, invalid("Encrypted content is not supported with this model.")],
     [404, invalid("The model m does not exist")],
+    [404, 'model "m" not found'],
     [500, { message: "Failed to decrypt secret value" }],
     [400, { message: "request id does not belong to this connection" }],
     [400, invalid("")],
@@ -107,6 +122,24 @@ test("an error inside a stream that began well is classified like any other", as
   for (const kind of ["openai", "openai-compatible"]) {
     expect((await provoke(says("a", replay), kind)).type).toBe("invalid_replay");
   }
+});
+
+test.for(["openai", "anthropic"])("the %s provider's errors are classified alike", async (kind) => {
+  for (const [type, [[status, error]]] of Object.entries(CASES)) {
+    expect.soft((await provoke({ status, body: { type: "error", error } }, kind)).type).toBe(type);
+  }
+});
+
+test("a stream's error has its status in `code`, and may be a bare text", async () => {
+  const flagged = (error) => says("a", { error, choices: [{ delta: {}, finish_reason: "error" }] });
+  expect((await provoke(flagged({ code: 502, message: "No provider" }))).type).toBe("overloaded");
+  expect((await provoke(says({ error: "server busy, please try again." }))).type).toBe("overloaded");
+  expect((await provoke(says({ error: "roles must alternate" }), "openai")).type).toBe("invalid_replay");
+});
+
+test("a reply that cannot be parsed is not taken for an error with its words", async () => {
+  const malformed = { choices: { delta: { content: "roles must alternate" } } };
+  expect((await provoke(says(malformed))).type).toBe("error");
 });
 
 test.for(["drop", "silence"])("a stream that ends in a %s is a network failure", async (end) => {

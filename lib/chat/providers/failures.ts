@@ -1,47 +1,8 @@
 /** Tells what a provider's error means. Only errors come here, never the text of a message or a reply. */
 import type { FailureKind, TurnFailure } from "@/lib/model/chat";
 import { headline } from "@/lib/model/text";
-import { asFields, asNumber, asText } from "@/lib/sources/fields";
-import { tryParseJson } from "@/lib/sources/json-file";
 import type { Connection } from "./connection";
-
-/** An error taken apart. Patterns are tried on each text alone, since neighbouring fields can spell a false match. */
-interface Report {
-  status?: number;
-  /** The most exact comes last. */
-  messages: string[];
-  codes: string[];
-  retryAfter?: number;
-}
-
-function collect(value: unknown, report: Report, depth = 0): Report {
-  const fields = asFields(typeof value === "string" ? tryParseJson(value) : value);
-  if (depth > 8) return report;
-  if (!fields) {
-    // A gateway may put the provider's JSON after words of its own.
-    const [, lead, json] = /^([^{]+)(\{.*\})\s*$/s.exec(asText(value) ?? "") ?? [];
-    if (lead && asFields(tryParseJson(json))) return collect(json, collect(lead, report, depth + 1), depth + 1);
-    if (asText(value)) report.messages.push(String(value).slice(0, 4_000));
-    return report;
-  }
-  const status = [fields.statusCode, fields.code].map(asNumber).find((code) => code && code >= 400 && code < 600);
-  report.status ??= status;
-  report.retryAfter ??= Number(asFields(fields.responseHeaders)?.["retry-after"]) || undefined;
-  report.codes.push(...[fields.code, fields.type, fields.name].flatMap((code) => asText(code) ?? []));
-  const { message, responseBody, error, detail, response, metadata, cause } = fields;
-  for (const inner of [
-    message,
-    responseBody,
-    error,
-    detail,
-    asFields(response)?.error,
-    asFields(metadata)?.raw,
-    cause,
-  ]) {
-    collect(inner, report, depth + 1);
-  }
-  return report;
-}
+import { type Report, reportOf } from "./error-report";
 
 /** Resending the same history would fail again. */
 const INVALID_REPLAY = [
@@ -127,13 +88,6 @@ const WORDING: Record<FailureKind, (provider: string) => [label: string, message
 
 export class ConnectionLost extends Error {
   readonly code = "ECONNRESET";
-}
-
-function reportOf(error: unknown): Report {
-  const report = collect(error, { messages: [], codes: [] });
-  // Where an error was flattened to text, its status is at the start.
-  const spelt = report.messages.map((text) => /^(?:error code: |http )?([45]\d\d)\b/i.exec(text)?.[1]).find(Boolean);
-  return { ...report, status: report.status ?? (Number(spelt) || undefined) };
 }
 
 function kindOf({ status = 0, messages, codes }: Report): FailureKind {

@@ -24,7 +24,14 @@ function dieInTime({ name, tear }) {
   process.kill(process.pid, "SIGKILL");
 }
 
-const request = { method: "POST", body: JSON.stringify(body) };
-const response = await watchingWrites(dieInTime, async () => createApi(services).request(path, request));
-writeSync(1, JSON.stringify({ status: response.status, body: await response.json() }));
+async function send() {
+  const api = createApi(services);
+  const response = await api.request(path, { method: "POST", body: JSON.stringify(body) });
+  const answer = await response.json();
+  // A turn goes on after its request has been answered.
+  if (answer.stream_id) await (await api.request(`/api/chat/stream?stream_id=${answer.stream_id}`)).text();
+  return { status: response.status, body: answer };
+}
+
+writeSync(1, JSON.stringify(await watchingWrites(dieInTime, send)));
 process.exit();
