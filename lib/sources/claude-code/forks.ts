@@ -1,7 +1,7 @@
 /** Finds the forks that do not say what they are. Such a file starts with another's lines, under the same `uuid`s. */
 import { dirname } from "node:path";
 import { statOf } from "../file-changes";
-import type { Versioned } from "../jsonl/file-source";
+import { type Bookmark, bookmarkOf, hasOnlyGrown } from "../jsonl/bookmark";
 import { linesOf } from "../jsonl/lines";
 import { type ClaudeFile, groupBy } from "./files";
 import { type Head, isMessage } from "./outline";
@@ -39,7 +39,7 @@ export class Forks {
   private byProject = new Map<string, ClaudeFile[]>();
   /** By project, the files that start with each `uuid`. A project's files are opened only once it is asked about. */
   private readonly families = new Map<string, Map<unknown, ClaudeFile[]>>();
-  private readonly copies = new Map<string, { basis: string; version: string; copy?: Copy }>();
+  private readonly copies = new Map<string, { basis: string; bookmark: Bookmark; copy?: Copy }>();
 
   constructor(private readonly headOf: (path: string) => Head) {}
 
@@ -71,16 +71,18 @@ export class Forks {
     return older.filter((_, index) => index === 0 || index >= older.length - LATEST_ORIGINALS);
   }
 
-  copyIn(file: Versioned<ClaudeFile>): Copy | undefined {
+  copyIn(file: ClaudeFile): Copy | undefined {
     const originals = this.originalsOf(file);
     if (originals.length === 0) return undefined;
     const basis = originals.map(({ id }) => id).join();
     const known = this.copies.get(file.id);
-    // Once it has a message of its own, growing changes nothing.
-    const holds = known?.basis === basis && (known.version === file.version || Number.isFinite(known.copy?.ownFrom));
-    if (holds) return known.copy;
+    const bookmark = bookmarkOf(file.path);
+    if (known?.basis === basis && hasOnlyGrown(file.path, known.bookmark)) {
+      // Once it has a message of its own, growing changes nothing.
+      if (bookmark.size === known.bookmark.size || Number.isFinite(known.copy?.ownFrom)) return known.copy;
+    }
     const copy = compare(file.path, originals);
-    this.copies.set(file.id, { basis, version: file.version, copy });
+    this.copies.set(file.id, { basis, bookmark, copy });
     return copy;
   }
 

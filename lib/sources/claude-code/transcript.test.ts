@@ -193,6 +193,11 @@ test("a fork that marks nothing is known by its copied lines, which are its own 
   await app.rescan();
   expect(await app.open(fork.id)).toMatchObject({ parent_session_id: null, output_tokens: 54 });
   expect(await app.open(second.id)).toMatchObject({ relation: "branch", output_tokens: 1 });
+
+  const [first, ...rest] = readFileSync(second.path, "utf8").split("\n");
+  writeFileSync(second.path, [first, ...rest.slice(-3)].join("\n"));
+  await app.rescan();
+  expect(await app.open(second.id)).toMatchObject({ message_count: 3, output_tokens: 1 });
 });
 
 test("a file reads the same however it grew", () => {

@@ -1,9 +1,15 @@
 import { appendFileSync, mkdirSync } from "node:fs";
 import { dirname } from "node:path";
 
+const START_SECONDS = 1_780_000_000;
+
+let ticks = 0;
+/** Unix seconds, one later at each call. */
+export const steadyClock = () => START_SECONDS + ticks++;
+
 /** Shared by the files of one store, so that each line is later than the one before. */
 export class Clock {
-  constructor(public seconds = 1_780_000_000) {}
+  constructor(public seconds = START_SECONDS) {}
 
   tick(seconds = 1): string {
     this.seconds += seconds;

@@ -3,6 +3,7 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { unpackedBlocks } from "../../jsonl/blocks";
 import type { OpenBuilder, StoreBuilder, Turn } from "../../testing/store-builder";
+import { Written } from "../../testing/written";
 import { DatabaseStore } from "./database-store";
 import { FileStore } from "./file-store";
 import { subagentPrompt, type TranscriptWriter } from "./transcript";
@@ -10,13 +11,7 @@ import { subagentPrompt, type TranscriptWriter } from "./transcript";
 const nativeId = (id: string) => id.slice("openclaw:".length);
 
 function builderOn(root: string, store: FileStore | DatabaseStore): Omit<StoreBuilder, "remove" | "files"> {
-  const sessions = new Map<string, { key: string; writer: TranscriptWriter }>();
-
-  function sessionOf(id: string) {
-    const session = sessions.get(id);
-    if (!session) throw new Error(`No session ${id}`);
-    return session;
-  }
+  const sessions = new Written<{ id: string; key: string; writer: TranscriptWriter }>();
 
   function write(writer: TranscriptWriter, { prompt, shell, answer }: Turn) {
     writer.user(prompt);
@@ -27,16 +22,15 @@ function builderOn(root: string, store: FileStore | DatabaseStore): Omit<StoreBu
   function start(key: string, turn: Turn, entry = {}) {
     const writer = store.start(key, entry);
     write(writer, turn);
-    sessions.set(`openclaw:${writer.id}`, { key, writer });
-    return `openclaw:${writer.id}`;
+    return sessions.add({ id: `openclaw:${writer.id}`, key, writer });
   }
 
   return {
     root,
     start: (turn) => start(`agent:main:${randomUUID()}`, turn),
-    append: (id, turn) => write(sessionOf(id).writer, turn),
+    append: (id, turn) => write(sessions.get(id).writer, turn),
     delegate(id, turn) {
-      const { key, writer } = sessionOf(id);
+      const { key, writer } = sessions.get(id);
       return start(writer.spawn(turn.prompt), { ...turn, prompt: subagentPrompt(turn.prompt) }, { spawnedBy: key });
     },
   };

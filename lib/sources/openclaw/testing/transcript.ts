@@ -1,5 +1,6 @@
 /** Writes a transcript's entries as OpenClaw does, for tests and the demo. */
 import { randomUUID } from "node:crypto";
+import { steadyClock } from "../../testing/log-file";
 
 export interface TranscriptOptions {
   id?: string;
@@ -10,9 +11,6 @@ export interface TranscriptOptions {
   /** Fields of every reply. */
   reply?: object;
 }
-
-let ticks = 0;
-const steadyClock = () => 1_780_000_000 + ticks++;
 
 export function usage(cost: number, input: number, output: number, cacheRead = 0) {
   return { usage: { input, output, cacheRead, cacheWrite: 0, cost: { total: cost } } };

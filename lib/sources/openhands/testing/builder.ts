@@ -1,24 +1,19 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import type { OpenBuilder, Turn } from "../../testing/store-builder";
+import { Written } from "../../testing/written";
 import { ConversationWriter } from "./conversation";
 
 export const openHandsBuilder: OpenBuilder = (home) => {
   const root = join(home, ".openhands", "conversations");
-  const writers = new Map<string, ConversationWriter>();
-
-  function writerOf(id: string) {
-    const writer = writers.get(id);
-    if (!writer) throw new Error(`No conversation ${id}`);
-    return writer;
-  }
+  const written = new Written<{ id: string; writer: ConversationWriter }>();
+  const writerOf = (id: string) => written.get(id).writer;
 
   function write(writer: ConversationWriter, { prompt, shell, answer }: Turn) {
     writer.user(prompt);
     if (shell) writer.call("terminal", { command: shell.command })(shell.output, { exit_code: 0 });
     writer.finish(answer);
-    writers.set(`openhands:${writer.id}`, writer);
-    return `openhands:${writer.id}`;
+    return written.add({ id: `openhands:${writer.id}`, writer });
   }
 
   return {

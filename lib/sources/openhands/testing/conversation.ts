@@ -2,6 +2,7 @@
 import { randomUUID } from "node:crypto";
 import { mkdirSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { steadyClock } from "../../testing/log-file";
 
 interface Options {
   id?: string;
@@ -12,9 +13,6 @@ interface Options {
   /** Fields of `meta.json`, which only the agent server writes. */
   meta?: object;
 }
-
-let ticks = 0;
-const steadyClock = () => 1_780_000_000 + ticks++;
 
 export const blocks = (text: string) => [{ cache_prompt: false, type: "text", text }];
 
