@@ -92,7 +92,7 @@ class Search {
     const shown = found?.text ?? (matcher.matches(row.title) ? row.title : titleText(row));
     return {
       ...summaryOf(this.catalog, row),
-      ...snippetOf(shown, matcher),
+      ...snippetOf(shown, matcher, { ofTool: found?.row.role === "tool" || Boolean(found?.row.tools) }),
       match_type: type,
       match_position: found ? positionOf(found.row.id) : null,
       match_role: found?.row.role ?? null,

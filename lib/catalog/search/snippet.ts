@@ -4,8 +4,26 @@ import type { Matcher } from "@/lib/model/search-query";
 const CHARS_BEFORE = 40;
 const CHARS_AFTER = 140;
 
+/** A key, with the end of the value before it and the start of its own. */
+const JSON_KEY = /"?[\]}]*(,?) ?[{[]*"([\w-]+)": ?(?:\[?"(?![\w-]+":))?/g;
+const JSON_END = /"\]?}[\]}]*$|(?<=: \w+)[\]}]+$/;
+
+/** A line cut from JSON, without the quotes and brackets, unless they are what was searched for. */
+function withoutJson(line: string, matcher: Matcher): string {
+  const plain = line
+    .replace(JSON_KEY, (_whole, comma, key) => `${comma && " ·"} ${key}: `)
+    .replace(JSON_END, "")
+    .replace(/ +/g, " ")
+    .trim();
+  return matcher.ranges(plain).length >= matcher.ranges(line).length ? plain : line;
+}
+
 /** One line around the first match, with the places to highlight in it. */
-export function snippetOf(text: string, matcher: Matcher): Pick<SearchHit, "match_preview" | "match_ranges"> {
+export function snippetOf(
+  text: string,
+  matcher: Matcher,
+  { ofTool = false } = {},
+): Pick<SearchHit, "match_preview" | "match_ranges"> {
   const [start, end] = matcher.ranges(text, 1)[0] ?? [0, 0];
   const from = Math.max(0, start - CHARS_BEFORE);
   const to = Math.min(text.length, end + CHARS_AFTER);
@@ -13,9 +31,10 @@ export function snippetOf(text: string, matcher: Matcher): Pick<SearchHit, "matc
   // A cut end loses its broken word, where there is a space to cut at.
   const before = from > 0 ? `…${text.slice(from, start).replace(/^\S*\s+/, "")}` : text.slice(0, start);
   const after = to < text.length ? `${text.slice(end, to).replace(/\s+\S*$/, "")}…` : text.slice(end);
-  const line = `${before}${text.slice(start, end)}${after}`
+  const cut = `${before}${text.slice(start, end)}${after}`
     .replace(/[\s\p{Cc}]+/gu, " ")
     .trim()
     .toWellFormed();
+  const line = ofTool ? withoutJson(cut, matcher) : cut;
   return { match_preview: line, match_ranges: matcher.ranges(line) };
 }

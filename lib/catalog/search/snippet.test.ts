@@ -1,0 +1,16 @@
+import { expect, test } from "vitest";
+import { Matcher, parseQuery } from "@/lib/model/search-query";
+import { snippetOf } from "./snippet";
+
+const preview = (text, q, ofTool = true) => snippetOf(text, new Matcher(parseQuery(q)), { ofTool }).match_preview;
+
+test("a tool's JSON reads as names and values", () => {
+  const result = JSON.stringify({ results: [{ task: 0, summary: "Two slow queries" }], exit_code: 0 });
+  expect(preview(result, "two")).toBe("results: task: 0 · summary: Two slow queries · exit_code: 0");
+  expect(preview('terminal {"command": "ls -a"}', "ls")).toBe("terminal command: ls -a");
+});
+
+test("JSON stays as it is where it was searched for, or where someone wrote it", () => {
+  expect(preview('{"rows":[{"id":1}]}', "[{")).toBe('{"rows":[{"id":1}]}');
+  expect(preview('Send {"id":1}', "send", false)).toBe('Send {"id":1}');
+});
