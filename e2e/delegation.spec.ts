@@ -2,8 +2,9 @@ import { join } from "node:path";
 import { SessionLog, text, toolUse } from "@/lib/sources/claude-code/testing/session-log";
 import { chat, EPOCH, toolCall, turns } from "@/lib/sources/hermes/testing/home";
 import { expectNoSeriousFault } from "./support/axe";
+import { rowsOf, visit } from "./support/shell";
 import { expect } from "./support/test";
-import { messageAt, paneOf, test, transcriptOf } from "./support/transcript";
+import { currentMatches, messageAt, paneOf, test, transcriptOf } from "./support/transcript";
 
 const GOALS = ["Audit Postgres", "Audit MySQL", "Audit Redis"];
 
@@ -90,6 +91,51 @@ test("keys step between siblings, and go up to the delegating call", async ({ pa
   await page.keyboard.press("u");
   await expect(paneOf(page)).toBeHidden();
   await expect(taskLink(page, "Audit MySQL")).toBeInViewport();
+});
+
+test("a card counts nested costs, unfolds its call, and lists siblings as the sidebar does", async ({
+  page,
+  hermes,
+  serve,
+}) => {
+  audit(hermes);
+  hermes.db.prepare("UPDATE sessions SET started_at = started_at + 0.5 WHERE id = 'postgres'").run();
+  await serve();
+  await page.goto("/session/root?at=0&pane=mysql");
+
+  const card = page.getByRole("region", { name: "Delegated 3 tasks" });
+  await expect(card.getByRole("link")).toContainText(GOALS);
+  await expect(rowsOf(page)).toContainText(["Audit", ...GOALS, "Something else"]);
+  await expect(taskLink(page, "Audit Postgres")).toContainText("$4.00");
+
+  await expect(card).not.toContainText("delegate_task");
+  await card.getByRole("button", { name: "The call and its result" }).click();
+  await expect(card).toContainText("Audit Redis: finished");
+});
+
+test("find looks in the pane or in its parent, whichever has the focus", async ({ page, hermes, serve }) => {
+  audit(hermes);
+  hermes.append("mysql", chat("step", 80, EPOCH + 41));
+  await serve();
+  await visit(page, "/session/root?pane=mysql");
+  const pane = paneOf(page, "Audit MySQL");
+  await expect(pane.getByText("Audit MySQL: finished")).toBeVisible();
+
+  await page.keyboard.press("ControlOrMeta+f");
+  await pane.getByRole("textbox").fill('"step 70"');
+  await expect(pane.getByText("1 of 1")).toBeVisible();
+  await expect.poll(() => currentMatches(page)).toEqual([{ text: "step 70", onScreen: true }]);
+
+  await transcriptOf(page).focus();
+  await page.keyboard.press("ControlOrMeta+f");
+  await page.locator("header").getByRole("textbox").fill("databases");
+  await expect.poll(() => currentMatches(page)).toHaveLength(2);
+
+  await pane.getByRole("textbox").press("Escape");
+  await expect.poll(() => currentMatches(page)).toEqual([{ text: "databases", onScreen: true }]);
+  await expect(pane.getByText("step 70")).toBeInViewport();
+  await page.keyboard.press("PageUp");
+  await expect(pane.getByText("step 70")).not.toBeInViewport();
 });
 
 test("siblings are compared side by side", async ({ page, hermes, serve }) => {

@@ -1,18 +1,20 @@
-import { useQueryClient } from "@tanstack/react-query";
+import { useQuery, useQueryClient } from "@tanstack/react-query";
 import clsx from "clsx";
 import { CircleDashed, Columns2, Network } from "lucide-react";
-import type { ReactNode } from "react";
+import { type ReactNode, useMemo } from "react";
 import { MAX_PANES, useNavigation } from "@/components/session/navigation";
-import { prefetchSession } from "@/components/session/queries";
-import { useFold } from "@/components/transcript/context";
+import { prefetchSession, treeQuery } from "@/components/session/queries";
+import { useFold, useTranscript } from "@/components/transcript/context";
 import { Button } from "@/components/ui/button";
-import { formatCost, formatDuration, formatNumber, formatTokens } from "@/components/ui/format";
+import { formatDuration, formatNumber, formatTokens } from "@/components/ui/format";
 import { StateIcon } from "@/components/ui/state-icon";
-import { tokensOf } from "./cost";
+import type { SessionSummary } from "@/lib/model/session";
+import { formatTotalCost, tokensOf } from "./cost";
 import { PaneLink } from "./pane-link";
-import { type Delegated, mostTelling } from "./tasks";
+import { type Delegated, inSiblingOrder, mostTelling } from "./tasks";
 import { TimeBar } from "./time-bar";
 import { type Timeline, timelineOf } from "./timeline";
+import { flattenTree, type TreeNode } from "./tree";
 
 const FIRST_LINES = 8;
 const LINE = "flex min-h-8 touch:min-h-11 items-center gap-2.5 rounded-md px-2";
@@ -22,35 +24,56 @@ interface DelegationCardProps {
   name: string;
   title: string;
   tasks: Delegated[];
+  /** At the end of the heading. */
+  control?: ReactNode;
   /** The foot of the card. */
   children?: ReactNode;
 }
 
-export function DelegationCard({ name, title, tasks, children }: DelegationCardProps) {
+type Cost = Pick<TreeNode, "totalCost" | "partial">;
+
+/** What each task cost with the subagents that it started in turn, so that a card adds up to its session's total. */
+function useCosts(subagents: SessionSummary[]): (child: SessionSummary) => Cost {
+  const { session } = useTranscript();
+  const isNested = subagents.some(({ child_count }) => child_count > 0);
+  const tree = useQuery({ ...treeQuery(session.session_id), enabled: isNested }).data?.sessions;
+  const nodes = useMemo(() => flattenTree(tree ?? [], "start"), [tree]);
+  return ({ session_id, child_count, estimated_cost }) => {
+    const node = child_count > 0 ? nodes.find((each) => each.session.session_id === session_id) : undefined;
+    return node ?? { totalCost: estimated_cost, partial: child_count > 0 };
+  };
+}
+
+export function DelegationCard({ name, title, tasks: asCalled, control, children }: DelegationCardProps) {
   const { showPanes } = useNavigation();
   const [showsAll, toggleAll] = useFold(`tasks ${name}`);
+  const tasks = inSiblingOrder(asCalled);
   const subagents = tasks.flatMap(({ child }) => child ?? []);
   const timeline = timelineOf(subagents);
-  const isPriced = subagents.some(({ estimated_cost }) => estimated_cost !== null);
+  const costOf = useCosts(subagents);
+  const isPriced = subagents.some((child) => costOf(child).totalCost !== null);
   const failures = tasks.filter(({ state }) => state === "failed").length;
   const compare = () => showPanes(subagents.slice(0, MAX_PANES).map(({ session_id }) => session_id));
 
   return (
     <section aria-label={title} className="my-2 rounded-lg border bg-raised shadow-xs">
-      <div className="flex min-h-9 items-center gap-2.5 pr-1 pl-3">
+      <div className="flex min-h-9 items-center gap-2.5 pr-1.5 pl-3">
         <Network className="size-3.5 text-accent" />
-        <span className="font-medium">{title}</span>
-        {failures > 0 && <span className="text-danger text-xs">{formatNumber(failures)} failed</span>}
-        {subagents.length > 1 && (
-          <Button variant="ghost" size="sm" className="ml-auto" onClick={compare}>
-            <Columns2 className="size-3.5" /> Compare
-          </Button>
-        )}
+        <span className="truncate font-medium">{title}</span>
+        {failures > 0 && <span className="shrink-0 text-danger text-xs">{formatNumber(failures)} failed</span>}
+        <span className="ml-auto flex items-center">
+          {subagents.length > 1 && (
+            <Button variant="ghost" size="sm" onClick={compare}>
+              <Columns2 className="size-3.5" /> Compare
+            </Button>
+          )}
+          {control}
+        </span>
       </div>
       <ul className="border-t p-1">
         {(showsAll ? tasks : mostTelling(tasks, FIRST_LINES)).map((task, index) => (
           <li key={task.child?.session_id ?? index}>
-            <TaskLine task={task} timeline={timeline} isPriced={isPriced} />
+            <TaskLine task={task} timeline={timeline} cost={isPriced && task.child ? costOf(task.child) : undefined} />
           </li>
         ))}
       </ul>
@@ -68,10 +91,10 @@ interface TaskLineProps {
   task: Delegated;
   timeline: Timeline;
   /** Some agents record no prices. Tokens then stand in for a column of dashes. */
-  isPriced: boolean;
+  cost?: Cost;
 }
 
-function TaskLine({ task, timeline, isPriced }: TaskLineProps) {
+function TaskLine({ task, timeline, cost }: TaskLineProps) {
   const { panes, showPanes } = useNavigation();
   const client = useQueryClient();
   const { title, goal, state, child } = task;
@@ -103,9 +126,9 @@ function TaskLine({ task, timeline, isPriced }: TaskLineProps) {
       {name}
       <TimeBar session={child} timeline={timeline} className="@max-md:hidden w-1/5" />
       <Figure title="Duration">{formatDuration(child.duration_seconds)}</Figure>
-      {isPriced ? (
-        <Figure title={child.estimated_cost === null ? "Cost unknown" : "Own cost"}>
-          {formatCost(child.estimated_cost)}
+      {cost ? (
+        <Figure title={cost.totalCost === null ? "Cost unknown" : "Cost, with its own subagents"}>
+          {formatTotalCost(cost.totalCost, cost.partial)}
         </Figure>
       ) : (
         <Figure title="Tokens">{formatTokens(tokensOf(child))}</Figure>

@@ -1,8 +1,8 @@
 import { useQuery, useQueryClient } from "@tanstack/react-query";
 import { ChevronLeft, ChevronRight, Columns2, CornerLeftUp, Unlink } from "lucide-react";
-import { useRouter } from "next/navigation";
 import { Fragment, useEffect } from "react";
 import { sessionPath } from "@/components/api/paths";
+import { useRouter } from "@/components/api/router";
 import { MAX_PANES, useNavigation } from "@/components/session/navigation";
 import { prefetchSession, sessionQuery } from "@/components/session/queries";
 import { SESSION_SHORTCUTS } from "@/components/session/shortcuts";
@@ -13,8 +13,8 @@ import { Menu } from "@/components/ui/menu";
 import { useShortcut } from "@/components/ui/shortcut";
 import { stateLabel } from "@/components/ui/state-icon";
 import type { SessionDetail } from "@/lib/model/session";
+import { inOrderOfStart } from "./order";
 import { PaneLink } from "./pane-link";
-import { inOrderOfStart } from "./tree";
 
 interface FamilyProps {
   session: SessionDetail;

@@ -2,6 +2,7 @@ import type { Exchange } from "@/components/transcript/rows";
 import type { RunState } from "@/lib/model/message";
 import type { SessionSummary } from "@/lib/model/session";
 import { headline } from "@/lib/model/text";
+import { inOrderOfStart } from "./order";
 
 const TITLE_CHARS = 160;
 
@@ -31,6 +32,13 @@ export function tasksOf({ call, results }: Exchange, position: number, children:
     const state = outcomes.findLast((outcome) => outcome.task === index && outcome.state !== "running")?.state;
     return [{ title: label ?? headline(goal, TITLE_CHARS), goal, state }];
   });
+}
+
+/** Tasks with a subagent take their siblings' order; the others keep their places. */
+export function inSiblingOrder(tasks: Delegated[]): Delegated[] {
+  const taskOf = new Map(tasks.map((task) => [task.child, task]));
+  const children = inOrderOfStart(tasks.flatMap(({ child }) => child ?? []));
+  return tasks.map((task) => (task.child && taskOf.get(children.shift())) ?? task);
 }
 
 /** The tasks that a card shows while it is folded: failures before the rest, but still in their own order. */

@@ -1,5 +1,6 @@
 import { describe, expect, it } from "vitest";
-import { flattenTree, inOrderOfStart } from "./tree";
+import { inOrderOfStart } from "./order";
+import { flattenTree } from "./tree";
 
 const session = (session_id, parent_session_id, estimated_cost, created_at = 0) => ({
   session_id,

@@ -1,5 +1,6 @@
 /** A session and all of its subagents, as the rows of the map. */
 import type { SessionSummary } from "@/lib/model/session";
+import { inOrderOfStart } from "./order";
 
 export interface TreeNode {
   session: SessionSummary;
@@ -8,16 +9,6 @@ export interface TreeNode {
   totalCost: number | null;
   /** Some session in that total has no known cost. */
   partial: boolean;
-}
-
-/** The tasks of one call start together, in no particular order, so they keep the order that the call gave them. */
-export function inOrderOfStart(siblings: SessionSummary[]): SessionSummary[] {
-  const byCall = new Map<string, SessionSummary[]>();
-  for (const sibling of siblings.toSorted((a, b) => a.created_at - b.created_at)) {
-    const call = sibling.spawn ? `${sibling.spawn.position} ${sibling.spawn.call_id}` : sibling.session_id;
-    byCall.set(call, [...(byCall.get(call) ?? []), sibling]);
-  }
-  return [...byCall.values()].flatMap((tasks) => tasks.sort((a, b) => (a.spawn?.task ?? 0) - (b.spawn?.task ?? 0)));
 }
 
 /** Ties stay in order of start. */

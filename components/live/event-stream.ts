@@ -2,6 +2,12 @@ import type { LiveEvent } from "@/lib/model/status";
 
 const RETRY_MS = 2_000;
 
+let isLost = false;
+
+export function isStreamLost(): boolean {
+  return isLost;
+}
+
 interface Listeners {
   onEvent: (event: LiveEvent) => void;
   /** Whatever happened before this call was missed. */
@@ -26,11 +32,15 @@ export function followEvents({ onEvent, onConnected, onLost }: Listeners): () =>
     disconnect();
     if (document.hidden) return;
     source = new EventSource("/api/events");
-    source.onopen = onConnected;
+    source.onopen = () => {
+      isLost = false;
+      onConnected();
+    };
     source.onmessage = (message) => onEvent(JSON.parse(message.data));
     // An EventSource gives up for good after an error status, such as a proxy's, so the retrying is done here.
     source.onerror = () => {
       disconnect();
+      isLost = true;
       onLost();
       retry = setTimeout(connect, RETRY_MS);
     };

@@ -3,29 +3,32 @@ import { ChevronDown, ChevronUp, Search, X } from "lucide-react";
 import { type KeyboardEvent, useEffect, useEffectEvent, useRef, useState } from "react";
 import { formatNumber } from "@/components/ui/format";
 import { IconButton } from "@/components/ui/icon-button";
-import { useShortcut } from "@/components/ui/shortcut";
 import { LIMITS } from "@/lib/model/limits";
-import { currentPlace, useNavigation } from "./navigation";
 import { findQuery } from "./queries";
 
 const TYPING_PAUSE_MS = 150;
-const CLOSE = { keys: ["Escape"], label: "Stop finding" };
 
 interface FindBarProps {
   id: string;
+  query: string;
+  /** The message that the transcript was last sent to. */
+  position: number | undefined;
+  /** Where to look first for words that were just typed. */
+  readingAt: () => number;
+  /** Asks for words to be highlighted, and for the message at `position` to be shown. */
+  onShow: (query: string, position?: number) => void;
   /** Goes up each time the field should take the focus. */
   focusRequests: number;
   onClose: () => void;
 }
 
 /** Asks the server, because most of a transcript is not on the page. */
-export function FindBar({ id, focusRequests, onClose }: FindBarProps) {
-  const { query, target, panes, showMatch } = useNavigation();
+export function FindBar({ id, query, position: shown, readingAt, onShow, focusRequests, onClose }: FindBarProps) {
   const field = useRef<HTMLInputElement>(null);
   const [typed, setTyped] = useState(query);
   const { data, error } = useQuery(findQuery(id, query));
   const positions = data?.positions ?? [];
-  const current = positions.indexOf(target.position ?? -1);
+  const current = positions.indexOf(shown ?? -1);
 
   useEffect(() => {
     if (focusRequests === 0) return;
@@ -38,17 +41,17 @@ export function FindBar({ id, focusRequests, onClose }: FindBarProps) {
     if (document.activeElement !== field.current) setTyped(query);
   }, [query]);
 
-  const search = useEffectEvent((words: string) => words !== query && showMatch(words));
+  const search = useEffectEvent((words: string) => words !== query && onShow(words));
   useEffect(() => {
     const timer = setTimeout(() => search(typed.trim()), TYPING_PAUSE_MS);
     return () => clearTimeout(timer);
   }, [typed]);
 
   // Words that were just typed lead to their nearest match. Those in a link with a position have been led there.
-  const isLed = useRef(query !== "" && target.position !== undefined);
+  const isLed = useRef(query !== "" && shown !== undefined);
   const showNearest = useEffectEvent(() => {
-    const from = currentPlace().at ?? Number.POSITIVE_INFINITY;
-    if (!isLed.current) showMatch(query, positions.find((position) => position >= from) ?? positions.at(-1));
+    const from = readingAt();
+    if (!isLed.current) onShow(query, positions.find((position) => position >= from) ?? positions.at(-1));
     isLed.current = true;
   });
   const isAnswered = data !== undefined && query === typed.trim();
@@ -57,10 +60,10 @@ export function FindBar({ id, focusRequests, onClose }: FindBarProps) {
   }, [isAnswered]);
 
   function step(direction: 1 | -1) {
-    const from = target.position ?? Number.POSITIVE_INFINITY;
+    const from = shown ?? Number.POSITIVE_INFINITY;
     const next = positions.find((position) => position > from) ?? positions[0];
     const previous = positions.findLast((position) => position < from) ?? positions.at(-1);
-    showMatch(query, direction === 1 ? next : previous);
+    onShow(query, direction === 1 ? next : previous);
   }
 
   function onKeyDown(event: KeyboardEvent) {
@@ -68,7 +71,6 @@ export function FindBar({ id, focusRequests, onClose }: FindBarProps) {
     if (event.key === "Enter") step(event.shiftKey ? -1 : 1);
     if (event.key === "Escape") onClose();
   }
-  useShortcut(CLOSE, onClose, panes.length === 0);
 
   return (
     <search className="flex items-center gap-1 border-b bg-surface py-1 pr-2 pl-4">

@@ -1,7 +1,9 @@
+import clsx from "clsx";
 import { Archive, Lock, Pin } from "lucide-react";
 import type { ReactNode } from "react";
 import { sessionPath } from "@/components/api/paths";
 import { formatTotalCost } from "@/components/delegation/cost";
+import { folderName } from "@/components/shell/session-origin";
 import { Badge } from "@/components/ui/badge";
 import { formatCost, formatCount, formatDuration, formatTokens } from "@/components/ui/format";
 import { Link } from "@/components/ui/link";
@@ -10,10 +12,16 @@ import type { Relation, SessionDetail } from "@/lib/model/session";
 
 const STATE_TONES = { running: "accent", done: "success", failed: "danger", interrupted: "warning" } as const;
 
-export function SessionMarks({ session }: { session: SessionDetail }) {
+interface FactsProps {
+  session: SessionDetail;
+  /** A pane says beside its title that it is read-only. */
+  inPane?: boolean;
+}
+
+function Marks({ session, inPane }: FactsProps) {
   const { state, read_only, pinned, archived, label, tags } = session;
   return (
-    <>
+    <span className="flex flex-wrap gap-1 empty:hidden">
       {state && (
         <Badge tone={STATE_TONES[state]}>
           <span aria-hidden className="contents">
@@ -22,7 +30,7 @@ export function SessionMarks({ session }: { session: SessionDetail }) {
           {stateLabel(state)}
         </Badge>
       )}
-      {read_only && (
+      {read_only && !inPane && (
         <Badge title={session.refused.chat}>
           <Lock /> Read-only
         </Badge>
@@ -43,13 +51,14 @@ export function SessionMarks({ session }: { session: SessionDetail }) {
           {tag}
         </Badge>
       ))}
-    </>
+    </span>
   );
 }
 
-function Fact({ name, children }: { name: string; children: ReactNode }) {
+/** A `minor` fact gives way where the line would otherwise wrap, as beside a pane. */
+function Fact({ name, minor, children }: { name: string; minor?: boolean; children: ReactNode }) {
   return (
-    <span title={name} className="max-w-72 truncate">
+    <span title={name} className={clsx("max-w-72 truncate", minor && "@max-2xl:hidden")}>
       {children}
     </span>
   );
@@ -94,12 +103,12 @@ function Cost({ session }: { session: SessionDetail }) {
 }
 
 /** The line under a title. What is not known is left out. */
-export function SessionFacts({ session, children }: { session: SessionDetail; children: ReactNode }) {
+export function SessionFacts({ session, inPane }: FactsProps) {
   const { agent, profile, model, workspace, input_tokens, output_tokens } = session;
   const isSubagent = session.kind === "subagent";
   return (
     <div className="flex flex-wrap items-center gap-x-3 gap-y-1 border-b px-4 py-1.5 text-faint text-xs tabular-nums leading-5">
-      <span className="flex flex-wrap gap-1 empty:hidden">{children}</span>
+      <Marks session={session} inPane={inPane} />
       {!isSubagent && (
         <Fact name={`From ${session.source} (${session.source_label})`}>
           <span className="font-medium text-muted">{agent}</span>
@@ -108,12 +117,16 @@ export function SessionFacts({ session, children }: { session: SessionDetail; ch
       )}
       {model && <Fact name={`Model: ${model}`}>{model}</Fact>}
       {workspace && !isSubagent && (
-        <Fact name={workspace}>{workspace.split(/[\\/]/).findLast(Boolean) ?? workspace}</Fact>
+        <Fact minor name={workspace}>
+          {folderName(workspace)}
+        </Fact>
       )}
       {isSubagent ? (
         <Fact name="Duration">{formatDuration(session.duration_seconds)}</Fact>
       ) : (
-        <Fact name="Length">{formatCount(session.message_count, "message")}</Fact>
+        <Fact minor name="Length">
+          {formatCount(session.message_count, "message")}
+        </Fact>
       )}
       {Boolean(input_tokens || output_tokens) && (
         <Fact name="Tokens">

@@ -1,4 +1,4 @@
-import { Network, TableOfContents, TextSearch } from "lucide-react";
+import { Network, Search, TableOfContents } from "lucide-react";
 import { useState } from "react";
 import { SessionMenu } from "@/components/actions/session-menu";
 import { SidebarButton } from "@/components/shell/sidebar-button";
@@ -8,8 +8,8 @@ import { IconButton } from "@/components/ui/icon-button";
 import { lazyModule } from "@/components/ui/lazy-module";
 import { useShortcut } from "@/components/ui/shortcut";
 import type { SessionDetail } from "@/lib/model/session";
-import { useNavigation } from "./navigation";
-import { SessionFacts, SessionMarks } from "./session-facts";
+import { currentPlace, useNavigation } from "./navigation";
+import { SessionFacts } from "./session-facts";
 import { SESSION_SHORTCUTS } from "./shortcuts";
 import { TitleBar } from "./title-bar";
 
@@ -18,8 +18,16 @@ const useOutlineModule = lazyModule(() => import("./outline"));
 const useMapModule = lazyModule(() => import("@/components/delegation/delegation-map"));
 const useFamilyModule = lazyModule(() => import("@/components/delegation/family-bar"));
 
-export function SessionHeader({ session }: { session: SessionDetail }) {
-  const { query, panes, showMatch } = useNavigation();
+const STOP_FINDING = { keys: ["Escape"], label: "Stop finding" };
+
+interface SessionHeaderProps {
+  session: SessionDetail;
+  /** The key that finds is this session's, and not a pane's. */
+  hasFindKey: boolean;
+}
+
+export function SessionHeader({ session, hasFindKey }: SessionHeaderProps) {
+  const { query, target, panes, showMatch } = useNavigation();
   const [dialog, setDialog] = useState<"outline" | "map">();
   // Each request to find puts the focus in the field again. A search result opens the bar without taking the focus.
   const [findRequests, setFindRequests] = useState(0);
@@ -41,11 +49,11 @@ export function SessionHeader({ session }: { session: SessionDetail }) {
   const showOutline = () => setDialog("outline");
   const aids = [
     { label: "Outline", icon: TableOfContents, shortcut: SESSION_SHORTCUTS.outline, onSelect: showOutline },
-    { label: "Find in session", icon: TextSearch, shortcut: SESSION_SHORTCUTS.find, onSelect: find },
+    { label: "Find in session", icon: Search, shortcut: SESSION_SHORTCUTS.find, onSelect: find },
   ];
 
-  // Beside a pane, the browser's own find is the only one that can see both.
-  useShortcut(SESSION_SHORTCUTS.find, find, panes.length === 0 || isFinding);
+  useShortcut(SESSION_SHORTCUTS.find, find, hasFindKey);
+  useShortcut(STOP_FINDING, stopFinding, isFinding && panes.length === 0);
   useShortcut(SESSION_SHORTCUTS.outline, showOutline, panes.length < 2);
   useShortcut(SESSION_SHORTCUTS.map, () => setDialog("map"), hasTree && panes.length < 2);
 
@@ -76,10 +84,18 @@ export function SessionHeader({ session }: { session: SessionDetail }) {
         <SessionMenu session={session} extra={aids} />
       </TitleBar>
       {isSubagent && FamilyBar && <FamilyBar session={session} hasKeys={panes.length === 0} />}
-      <SessionFacts session={session}>
-        <SessionMarks session={session} />
-      </SessionFacts>
-      {isFinding && FindBar && <FindBar id={session.session_id} focusRequests={findRequests} onClose={stopFinding} />}
+      <SessionFacts session={session} />
+      {isFinding && FindBar && (
+        <FindBar
+          id={session.session_id}
+          query={query}
+          position={target.position}
+          readingAt={() => currentPlace().at ?? session.message_count}
+          onShow={showMatch}
+          focusRequests={findRequests}
+          onClose={stopFinding}
+        />
+      )}
       {dialog === "outline" && Outline && <Outline id={session.session_id} onClose={closeDialog} />}
       {dialog === "map" && DelegationMap && <DelegationMap id={session.session_id} onClose={closeDialog} />}
     </header>

@@ -2,10 +2,10 @@
 
 import { useQuery } from "@tanstack/react-query";
 import clsx from "clsx";
-import { useRouter } from "next/navigation";
-import { useEffect } from "react";
+import { useEffect, useState } from "react";
 import { useEdited } from "@/components/actions/pending-edits";
 import { sessionPath } from "@/components/api/paths";
+import { useRouter } from "@/components/api/router";
 import { SidebarButton } from "@/components/shell/sidebar-button";
 import { Transcript } from "@/components/transcript/transcript";
 import { lazyModule } from "@/components/ui/lazy-module";
@@ -66,6 +66,8 @@ function OpenSession({ stored }: { stored: SessionDetail }) {
   const { panes, target, query, goTo, restAt } = useNavigation();
   const Panes = usePanesModule(panes.length > 0 || session.child_count > 0)?.Panes;
   const shownPanes = Panes ? panes.length : 0;
+  const [isLastFocused, setLastFocused] = useState(false);
+  const hasFindKey = shownPanes === 0 || isLastFocused;
 
   // The page's own title is the one that the session had when it was opened.
   useEffect(() => {
@@ -84,12 +86,13 @@ function OpenSession({ stored }: { stored: SessionDetail }) {
           shownPanes === 1 && "@max-3xl/view:invisible",
           shownPanes > 1 && "invisible",
         )}
+        onFocusCapture={() => setLastFocused(true)}
       >
-        <SessionHeader session={session} />
+        <SessionHeader session={session} hasFindKey={hasFindKey} />
         <Transcript session={session} target={target} query={query} onRest={restAt} />
         <SessionFooter session={session} />
       </div>
-      {Panes && shownPanes > 0 && <Panes />}
+      {Panes && shownPanes > 0 && <Panes hasFindKey={!hasFindKey} onFocus={() => setLastFocused(false)} />}
     </div>
   );
 }

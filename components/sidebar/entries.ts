@@ -1,6 +1,7 @@
 /** The sidebar as one flat list, which is what can be virtualised. */
 import type { Edit } from "@/components/actions/pending-edits";
 import { sessionPath } from "@/components/api/paths";
+import { inOrderOfStart } from "@/components/delegation/order";
 import type { SessionSummary } from "@/lib/model/session";
 
 export interface SessionEntry {
@@ -83,8 +84,8 @@ function withSubagents(session: SessionSummary, outline: Outline, above: Session
   if (!branch) return [entry];
   if (!branch.sessions) return [entry, noteFor(key, branch)];
 
-  const oldestFirst = branch.sessions.toSorted((a, b) => a.created_at - b.created_at);
-  return [entry, ...oldestFirst.flatMap((child) => withSubagents(child, outline, [...above, session]))];
+  const children = inOrderOfStart(branch.sessions);
+  return [entry, ...children.flatMap((child) => withSubagents(child, outline, [...above, session]))];
 }
 
 /** Pinned sessions, then a heading for each day. */

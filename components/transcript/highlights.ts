@@ -41,8 +41,17 @@ function rangesIn(element: Element, { matcher }: Hit): Range[] {
   });
 }
 
-function show(name: string, ranges: Range[]): void {
-  if ("highlights" in CSS) CSS.highlights.set(name, new Highlight(...ranges));
+/** A highlight belongs to the whole page, so each transcript on it replaces only the ranges that it added. */
+function painterOf(name: string): (ranges: Range[]) => void {
+  let painted: Range[] = [];
+  return (ranges) => {
+    if (!("highlights" in CSS)) return;
+    const highlight = CSS.highlights.get(name) ?? new Highlight();
+    for (const range of painted) highlight.delete(range);
+    for (const range of ranges) highlight.add(range);
+    CSS.highlights.set(name, highlight);
+    painted = ranges;
+  };
 }
 
 function bringIntoView(range: Range, scroller: HTMLElement): void {
@@ -57,6 +66,7 @@ function bringIntoView(range: Range, scroller: HTMLElement): void {
  */
 export function paintHits(scroller: HTMLElement, hit: Hit): () => void {
   const listening = new AbortController();
+  const [showOthers, showCurrent] = [painterOf("match"), painterOf("current-match")];
   let isLeading = true;
   let frame = 0;
 
@@ -66,8 +76,8 @@ export function paintHits(scroller: HTMLElement, hit: Hit): () => void {
     for (const element of scroller.querySelectorAll<HTMLElement>("[data-text]")) {
       (Number(element.dataset.text) === hit.position ? current : others).push(...rangesIn(element, hit));
     }
-    show("match", others);
-    show("current-match", current);
+    showOthers(others);
+    showCurrent(current);
     if (isLeading && current[0]) bringIntoView(current[0], scroller);
   }
   function paintSoon() {
@@ -89,7 +99,7 @@ export function paintHits(scroller: HTMLElement, hit: Hit): () => void {
     observer.disconnect();
     listening.abort();
     cancelAnimationFrame(frame);
-    show("match", []);
-    show("current-match", []);
+    showOthers([]);
+    showCurrent([]);
   };
 }

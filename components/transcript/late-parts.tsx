@@ -13,7 +13,7 @@ const useToolsModule = lazyModule(() => import("./message-tools"));
 
 export function DelegationCard(props: ComponentProps<typeof card.DelegationCard>) {
   const Card = useCardModule()?.DelegationCard;
-  return Card ? <Card {...props} /> : <Skeleton className="my-2 h-36 rounded-lg" />;
+  return Card ? <Card {...props} /> : <Skeleton className="my-2 h-28 rounded-lg" />;
 }
 
 export function Media({ message }: { message: Message }) {

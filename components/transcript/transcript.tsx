@@ -76,6 +76,7 @@ export function Transcript({ session, target, query = "", onRest }: TranscriptPr
       <div className="relative min-h-0 flex-1">
         <section
           ref={scroller}
+          data-scroller
           // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, and keys scroll what has the focus
           tabIndex={0}
           aria-label={session.kind === "subagent" ? `Transcript of ${session.title}` : "Transcript"}
@@ -115,7 +116,7 @@ export function Transcript({ session, target, query = "", onRest }: TranscriptPr
         {list.range && count - list.range.endIndex > FAR_FROM_END && (
           <Button
             size="sm"
-            className="absolute right-5 bottom-3 rounded-full! shadow-float!"
+            className="absolute bottom-3 left-1/2 -translate-x-1/2 rounded-full! shadow-float!"
             onClick={() => list.scrollToEnd()}
           >
             <ArrowDown className="size-3.5" /> Latest

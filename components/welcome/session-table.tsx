@@ -52,7 +52,7 @@ function Tally({ icon: Icon, count, noun }: { icon: typeof Network; count: numbe
       role="img"
       aria-label={label}
       title={label}
-      className="flex min-w-11 items-center gap-1.5 text-faint text-xs tabular-nums max-md:hidden"
+      className="flex min-w-15 items-center gap-1.5 text-faint text-xs tabular-nums max-md:hidden"
     >
       <Icon className="size-3" />
       {formatNumber(count)}

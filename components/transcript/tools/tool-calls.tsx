@@ -1,8 +1,8 @@
 import { Wrench } from "lucide-react";
 import { tasksOf } from "@/components/delegation/tasks";
 import { formatCount } from "@/components/ui/format";
+import { IconButton } from "@/components/ui/icon-button";
 import { useFold, useReading, useTranscript } from "../context";
-import { FoldLine } from "../fold";
 import { DelegationCard } from "../late-parts";
 import type { Exchange, Row } from "../rows";
 import { isHitInExchange, ToolExchange } from "./tool-exchange";
@@ -21,18 +21,29 @@ function Delegation({ row, exchanges }: { row: Row; exchanges: Exchange[] }) {
   const { children } = useTranscript().session;
   const { hit } = useReading();
   const holdsHit = exchanges.some((exchange) => isHitInExchange(hit, row, exchange));
-  const [open, toggle] = useFold(`calls ${row.position}`, { holdsHit });
   const tasks = exchanges.flatMap((exchange) => tasksOf(exchange, row.position, children));
+  // With no subagent to open, only the calls can tell what became of the tasks.
+  const isLinked = tasks.some(({ child }) => child);
+  const [open, toggle] = useFold(`calls ${row.position}`, { holdsHit, startsOpen: !isLinked });
   const isOneCall = exchanges.length === 1;
+  const label = isOneCall ? "The call and its result" : "The calls and their results";
 
   return (
-    <DelegationCard name={String(row.position)} title={`Delegated ${formatCount(tasks.length, "task")}`} tasks={tasks}>
-      {!isOneCall && (
-        <FoldLine icon={Wrench} label={formatCount(exchanges.length, "call")} open={open} onToggle={toggle} />
-      )}
-      {(isOneCall || open) &&
+    <DelegationCard
+      name={String(row.position)}
+      title={`Delegated ${formatCount(tasks.length, "task")}`}
+      tasks={tasks}
+      control={<IconButton size="sm" icon={Wrench} label={label} aria-expanded={open} onClick={toggle} />}
+    >
+      {open &&
         exchanges.map((exchange, index) => (
-          <ToolExchange key={index} row={row} exchange={exchange} isBrief={isOneCall} />
+          <ToolExchange
+            key={index}
+            row={row}
+            exchange={exchange}
+            isBrief={isOneCall}
+            startsOpen={isOneCall && isLinked}
+          />
         ))}
     </DelegationCard>
   );

@@ -34,17 +34,18 @@ interface ToolExchangeProps {
   exchange: Exchange;
   /** What the call is about has been said just above. */
   isBrief?: boolean;
+  startsOpen?: boolean;
 }
 
 /** A call with its result: one line until it is opened. */
-export function ToolExchange({ row, exchange, isBrief }: ToolExchangeProps) {
+export function ToolExchange({ row, exchange, isBrief, startsOpen }: ToolExchangeProps) {
   const { session, hit } = useReading();
   const { call, results } = exchange;
   const { name: tool, arguments: input } = call.function;
   const use = useMemo(() => toolUseOf({ name: tool, arguments: input }), [tool, input]);
 
   const holdsHit = isHitInExchange(hit, row, exchange);
-  const [open, toggle] = useFold(`call ${row.position}.${row.exchanges.indexOf(exchange)}`, { holdsHit });
+  const [open, toggle] = useFold(`call ${row.position}.${row.exchanges.indexOf(exchange)}`, { holdsHit, startsOpen });
   const details = useDetailsModule();
 
   const result = results.at(-1)?.message;
