@@ -84,6 +84,23 @@ test("a page says when the server is gone, and carries on when it is back", asyn
   await expect(rowsOf(page)).toHaveText([/Old/, /Meanwhile/]);
 });
 
+test("a link does not lead out of the app while the server is gone", async ({ page, hermes, serve }) => {
+  hermes.agentSession("old", "cli", chat("line"), { title: "Old" });
+  const server = await serve();
+  await visit(page, "/");
+  await chooseForRow(page, "Old", "Archive");
+  await expect(page.getByRole("button", { name: "Undo" })).toBeVisible();
+
+  await server.stop();
+  await expect(page.getByRole("region", { name: "Notices" })).toContainText("not answering");
+  await page.getByRole("link", { name: "Trash" }).click();
+  await expect(page.getByText("Could not open the page")).toBeVisible();
+
+  await server.start();
+  await page.getByRole("link", { name: "Trash" }).click();
+  await expect(page).toHaveURL("/trash");
+});
+
 test("a file that cannot be read is named, and the rest is listed", async ({ page, hermes, serve }) => {
   hermes.webSession("whole", chat("line"), { title: "Whole" });
   hermes.write("torn.json", '{"session_id": "torn", "title": "To');

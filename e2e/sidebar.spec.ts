@@ -56,6 +56,34 @@ test("sessions are listed pinned first, and open by click, key, reload and Back"
   await expect(page).toHaveURL("/session/report");
 });
 
+test("the list is worked through by keys alone: read, archive or delete, and go on", async ({
+  page,
+  hermes,
+  serve,
+}) => {
+  for (const [age, title] of ["One", "Two", "Three", "Four"].entries()) {
+    hermes.webSession(title, chat(title, 60, EPOCH - age * 100), { title });
+  }
+  await serve();
+  await visit(page, "/");
+  await rowOf(page, "Two").click();
+  await expect(messageAt(page, 59)).toBeInViewport();
+  await page.keyboard.press("PageUp");
+  await expect(messageAt(page, 59)).not.toBeInViewport();
+
+  await page.getByRole("main").getByRole("button", { name: "Actions for Two" }).click();
+  await page.getByRole("menuitem", { name: "Archive" }).click();
+  await expect(rowsOf(page)).toHaveCount(3);
+  await page.keyboard.press("j");
+  await expect(titleOf(page)).toHaveText("Three");
+
+  await chooseForRow(page, "Three", "Delete…");
+  await page.getByRole("dialog").getByRole("button", { name: "Delete" }).press("Enter");
+  await expect(titleOf(page)).toHaveText("Home");
+  await page.keyboard.press("j");
+  await expect(titleOf(page)).toHaveText("Four");
+});
+
 test("a subagent is folded under its parent, opens beside it, and says why it cannot be changed", async ({
   page,
   hermes,

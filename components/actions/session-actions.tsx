@@ -1,8 +1,8 @@
 "use client";
 
 import { useQueryClient } from "@tanstack/react-query";
-import { useRouter } from "next/navigation";
 import { createContext, type ReactNode, use, useMemo, useState } from "react";
+import { useRouter } from "@/components/api/router";
 import { lazyModule } from "@/components/ui/lazy-module";
 import { usePainted } from "@/components/ui/painted";
 import type { SessionActions } from "./session-dialogs";

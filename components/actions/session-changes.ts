@@ -1,12 +1,10 @@
 import type { QueryClient } from "@tanstack/react-query";
-import type { useRouter } from "next/navigation";
 import * as server from "@/app/actions";
 import { sessionIdOf, sessionPath } from "@/components/api/paths";
+import type { Router } from "@/components/api/router";
 import { toast, toastFailure } from "@/components/ui/toast";
 import type { SessionSummary } from "@/lib/model/session";
 import { type Change, sendChange } from "./send-change";
-
-type Router = ReturnType<typeof useRouter>;
 
 /** Resolves to whether the work succeeded, having told the user why if not. */
 async function attempt(failure: string, work: () => Promise<unknown>): Promise<boolean> {
@@ -54,11 +52,11 @@ export function sessionChanges(client: QueryClient, router: Router) {
     });
 
   /** Brings back a deleted session or, given its `trashId`, a piece that was cut from one. */
-  const restore = (sessionId: string, trashId?: string) =>
+  const restore = (sessionId: string, trashId?: string, reopen?: () => boolean) =>
     attempt("Could not restore", async () => {
       const request = trashId ? { trash_id: trashId } : { session_id: sessionId };
       const restored = await change({ sessionId, send: () => server.restoreSession(request) });
-      const isOpen = sessionIdOf(location.pathname) === restored.session_id;
+      const isOpen = reopen?.() || sessionIdOf(location.pathname) === restored.session_id;
       toast({
         title: restored.forked ? "Restored as a fork" : "Restored",
         description: restored.forked ? "The session has moved on since these messages were removed." : undefined,
@@ -87,7 +85,11 @@ export function sessionChanges(client: QueryClient, router: Router) {
 
   async function remove({ session_id, title }: SessionSummary): Promise<boolean> {
     const openAt = sessionIdOf(location.pathname) === session_id ? location.pathname + location.search : undefined;
-    const reopen = () => openAt && location.pathname === "/" && router.replace(openAt);
+    function reopen(): boolean {
+      if (!openAt || location.pathname !== "/") return false;
+      router.replace(openAt);
+      return true;
+    }
     if (openAt) router.replace("/");
 
     const deleted = await attempt("Could not delete", async () => {
@@ -96,7 +98,7 @@ export function sessionChanges(client: QueryClient, router: Router) {
         edit: { deleted: true },
         send: () => server.deleteSession({ session_id }),
       });
-      const action = undo(async () => (await restore(session_id)) && reopen());
+      const action = undo(() => restore(session_id, undefined, reopen));
       toast({ title: "Moved to Trash", description: title, action });
     });
     if (!deleted) reopen();

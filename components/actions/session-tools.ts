@@ -1,7 +1,7 @@
 /** The way into all that acts on a session. None of it is in the first download. */
 import type { QueryClient } from "@tanstack/react-query";
-import type { useRouter } from "next/navigation";
 import type { ReactNode } from "react";
+import type { Router } from "@/components/api/router";
 import { sessionChanges } from "./session-changes";
 import { sessionCommands } from "./session-commands";
 import { withDialogs } from "./session-dialogs";
@@ -10,7 +10,7 @@ export { OpenSessionShortcuts } from "./open-session-shortcuts";
 
 interface Surroundings {
   client: QueryClient;
-  router: ReturnType<typeof useRouter>;
+  router: Router;
   showDialog: (dialog: ReactNode) => void;
 }
 

@@ -1,8 +1,8 @@
 import { useQuery } from "@tanstack/react-query";
 import { CircleAlert, Pencil, RotateCcw, SlidersHorizontal, Square } from "lucide-react";
-import { useRouter } from "next/navigation";
 import { useEffect, useEffectEvent, useRef, useState } from "react";
 import { sessionPath } from "@/components/api/paths";
+import { useRouter } from "@/components/api/router";
 import { useNavigation } from "@/components/session/navigation";
 import { Button } from "@/components/ui/button";
 import { formatCount } from "@/components/ui/format";

@@ -2,10 +2,10 @@
 
 import { useQuery } from "@tanstack/react-query";
 import { SquarePen } from "lucide-react";
-import { useRouter } from "next/navigation";
 import { useState } from "react";
 import { postJson } from "@/components/api/http";
 import { sessionPath } from "@/components/api/paths";
+import { useRouter } from "@/components/api/router";
 import { Page } from "@/components/shell/page";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Select } from "@/components/ui/field";

@@ -1,7 +1,8 @@
 import { SearchX, Trash2 } from "lucide-react";
-import { usePathname, useRouter } from "next/navigation";
+import { usePathname } from "next/navigation";
 import { useEffect } from "react";
 import { sessionIdOf, sessionPath } from "@/components/api/paths";
+import { useRouter } from "@/components/api/router";
 import { buttonClass } from "@/components/ui/button";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Link } from "@/components/ui/link";

@@ -1,7 +1,7 @@
 import { FolderTree, House, Keyboard, Network, Search, SquarePen } from "lucide-react";
-import { useRouter } from "next/navigation";
 import { useSessionCommands } from "@/components/actions/session-actions";
 import { useOpenSession } from "@/components/api/open-session";
+import { useRouter } from "@/components/api/router";
 import { PAGES } from "@/components/shell/pages";
 import { usePreferences } from "@/components/shell/preferences-provider";
 import { APP_SHORTCUTS } from "@/components/shell/shortcuts";

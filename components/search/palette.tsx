@@ -1,10 +1,10 @@
 import { useQuery } from "@tanstack/react-query";
 import { Command } from "cmdk";
 import { ListFilter, MessageSquare, Search } from "lucide-react";
-import { useRouter } from "next/navigation";
 import { type ComponentProps, type KeyboardEvent, type ReactNode, useEffect, useEffectEvent, useState } from "react";
 import { withParams } from "@/components/api/http";
 import { sessionPath } from "@/components/api/paths";
+import { useRouter } from "@/components/api/router";
 import { sessionListQuery } from "@/components/api/session-queries";
 import { originOf } from "@/components/shell/session-origin";
 import { Button } from "@/components/ui/button";

@@ -10,6 +10,7 @@ import { lazyModule } from "@/components/ui/lazy-module";
 import { usePainted } from "@/components/ui/painted";
 import { Frame } from "./frame";
 import { Overlays } from "./overlays";
+import { useScrollKeys } from "./scroll-keys";
 
 /**
  * Menus and toasts stay out of the first download, and are fetched at the first sign of a person. By the time that a
@@ -33,6 +34,7 @@ const useDropModule = lazyModule(() => import("@/components/transfer/drop-target
 
 export function AppShell({ firstPage, children }: { firstPage?: FirstPage; children: ReactNode }) {
   usePreloadOnFirstInput();
+  useScrollKeys();
   const drop = useDropModule(usePainted());
   return (
     <FirstPageProvider page={firstPage}>

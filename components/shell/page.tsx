@@ -17,7 +17,7 @@ export function Page({ title, actions, children }: PageProps) {
         <h1 className="min-w-0 flex-1 truncate font-semibold">{title}</h1>
         {actions}
       </header>
-      <div className="relative flex min-h-0 flex-1 flex-col overflow-y-auto">
+      <div data-scroller tabIndex={-1} className="relative flex min-h-0 flex-1 flex-col overflow-y-auto outline-none">
         <div className="mx-auto flex w-full max-w-4xl flex-1 flex-col gap-7 px-4 py-5 md:px-8 md:py-8">{children}</div>
       </div>
     </>

@@ -1,6 +1,6 @@
 import { Keyboard, Search, SquarePen, X } from "lucide-react";
-import { useRouter } from "next/navigation";
 import { use } from "react";
+import { useRouter } from "@/components/api/router";
 import { IndexStatus } from "@/components/live/index-status";
 import { useShowOverlay } from "@/components/shell/overlays";
 import { APP_SHORTCUTS } from "@/components/shell/shortcuts";

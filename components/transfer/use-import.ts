@@ -1,8 +1,8 @@
 import { useMutation, useQueryClient } from "@tanstack/react-query";
-import { useRouter } from "next/navigation";
 import { postFile } from "@/components/api/http";
 import { queryKeys } from "@/components/api/keys";
 import { sessionPath } from "@/components/api/paths";
+import { useRouter } from "@/components/api/router";
 import { formatCount } from "@/components/ui/format";
 import { toast, toastFailure } from "@/components/ui/toast";
 import { LIMITS } from "@/lib/model/limits";

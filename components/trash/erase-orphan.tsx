@@ -1,5 +1,5 @@
-import { useRouter } from "next/navigation";
 import { useState } from "react";
+import { useRouter } from "@/components/api/router";
 import { useNavigation } from "@/components/session/navigation";
 import { Button } from "@/components/ui/button";
 import { lazyModule } from "@/components/ui/lazy-module";

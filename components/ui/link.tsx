@@ -1,7 +1,7 @@
 "use client";
 
-import { useRouter } from "next/navigation";
 import { type ComponentProps, type MouseEvent, useRef } from "react";
+import { useRouter } from "@/components/api/router";
 
 /** A pointer that only crosses a link on its way elsewhere stays for less than this. */
 const INTENT_MS = 40;
@@ -20,7 +20,7 @@ export function Link({ href, prefetch, onClick, ...props }: LinkProps) {
   const leave = () => clearTimeout(intent.current);
   function approach() {
     leave();
-    if (prefetch) intent.current = window.setTimeout(() => router.prefetch(href, { kind: "full" }), INTENT_MS);
+    if (prefetch) intent.current = window.setTimeout(() => router.prefetch(href), INTENT_MS);
   }
 
   function follow(event: MouseEvent<HTMLAnchorElement>) {

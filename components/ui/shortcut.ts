@@ -27,7 +27,7 @@ export function matchesKeys(keys: string, press: KeyPress): boolean {
 
 const TAKES_TYPING = "input:not([type=checkbox], [type=radio]), textarea, select, [contenteditable]";
 
-function isTakenByPage({ target }: KeyboardEvent, keys: string): boolean {
+export function isTakenByPage({ target }: KeyboardEvent, keys: string): boolean {
   if (document.querySelector("dialog[open], [role=menu]")) return true;
   return !keys.startsWith("mod+") && target instanceof Element && target.matches(TAKES_TYPING);
 }

@@ -17,12 +17,17 @@ const classNames = {
   actionButton: buttonClass({ size: "sm" }),
 };
 
+const host = document.body.appendChild(document.createElement("div"));
+const ABOVE_FOOTER = { bottom: "calc(var(--footer-height, 0px) + 1rem)" };
+
 // A root of its own, mounted at once: a toast that is sent before the Toaster listens is lost.
 flushSync(() => {
-  createRoot(document.body.appendChild(document.createElement("div"))).render(
+  createRoot(host).render(
     <Toaster
       expand
       position="bottom-right"
+      offset={ABOVE_FOOTER}
+      mobileOffset={ABOVE_FOOTER}
       icons={{ error: <CircleAlert className="text-danger" /> }}
       toastOptions={{ unstyled: true, classNames }}
     />,
@@ -33,6 +38,8 @@ flushSync(() => {
 const offers = new Map<string | number, Toast["action"]>();
 
 export function showToast({ title, description, failed, action }: Toast): void {
+  // Otherwise Undo would lie exactly over Send.
+  host.style.setProperty("--footer-height", `${document.querySelector("main footer")?.clientHeight ?? 0}px`);
   const withdraw = () => offers.delete(id);
   const id: string | number = (failed ? toast.error : toast)(title, {
     description,
