@@ -135,7 +135,7 @@ test("find looks in the pane or in its parent, whichever has the focus", async (
   await expect.poll(() => currentMatches(page)).toEqual([{ text: "databases", onScreen: true }]);
   await expect(pane.getByText("step 70")).toBeInViewport();
   await page.keyboard.press("PageUp");
-  await expect(pane.getByText("step 70")).not.toBeInViewport();
+  await expect(pane.getByText("step 67")).toBeInViewport();
 });
 
 test("siblings are compared side by side", async ({ page, hermes, serve }) => {

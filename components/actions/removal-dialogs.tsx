@@ -1,8 +1,8 @@
 import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { treeQuery } from "@/components/session/queries";
-import { Button } from "@/components/ui/button";
-import { Dialog, DialogActions } from "@/components/ui/dialog";
+import { ConfirmDialog } from "@/components/ui/confirm-dialog";
+import { DialogSubject } from "@/components/ui/dialog";
 import { formatCount } from "@/components/ui/format";
 import type { SessionSummary } from "@/lib/model/session";
 
@@ -12,29 +12,12 @@ interface RemovalProps {
   onClose: () => void;
 }
 
-function RemovalDialog({
-  verb,
-  session,
-  onConfirm,
-  onClose,
-  children,
-}: RemovalProps & { verb: string; children: ReactNode }) {
-  function confirm() {
-    onClose();
-    onConfirm();
-  }
-
+function RemovalDialog({ session, children, ...props }: RemovalProps & { verb: string; children: ReactNode }) {
   return (
-    <Dialog title={`${verb} this session?`} onClose={onClose}>
-      <p className="wrap-anywhere mb-3 rounded-md border bg-surface px-3 py-2 font-medium">{session.title}</p>
+    <ConfirmDialog title={`${props.verb} this session?`} {...props}>
+      <DialogSubject>{session.title}</DialogSubject>
       <p className="text-muted">{children} You can undo this, or restore from Trash later.</p>
-      <DialogActions>
-        <Button onClick={onClose}>Cancel</Button>
-        <Button data-autofocus variant="danger" onClick={confirm}>
-          {verb}
-        </Button>
-      </DialogActions>
-    </Dialog>
+    </ConfirmDialog>
   );
 }
 

@@ -1,10 +1,10 @@
 import { useQuery } from "@tanstack/react-query";
 import { Plus, X } from "lucide-react";
-import { type KeyboardEvent, type SubmitEvent, useState } from "react";
+import { type KeyboardEvent, useState } from "react";
 import { facetsQuery } from "@/components/api/session-queries";
 import { Button } from "@/components/ui/button";
-import { Dialog, DialogActions } from "@/components/ui/dialog";
 import { Input } from "@/components/ui/field";
+import { FormDialog } from "@/components/ui/form-dialog";
 import { LIMITS } from "@/lib/model/limits";
 import type { SessionSummary } from "@/lib/model/session";
 
@@ -38,51 +38,42 @@ export function TagsDialog({ session, onSave, onClose }: TagsDialogProps) {
     add(typed);
   }
 
-  function submit(event: SubmitEvent) {
-    event.preventDefault();
+  function submit() {
     onClose();
     onSave(including(typed));
   }
 
   return (
-    <Dialog title="Tags" onClose={onClose}>
-      <form onSubmit={submit}>
-        <Input
-          data-autofocus
-          aria-label="Add a tag"
-          placeholder="Type a tag and press Enter"
-          className="w-full"
-          maxLength={LIMITS.tagChars}
-          value={draft}
-          onChange={(event) => setDraft(event.target.value)}
-          onKeyDown={onKeyDown}
-        />
-        <div className="mt-3 flex min-h-7 flex-wrap gap-1.5">
-          {tags.map((tag) => (
-            <Button
-              key={tag}
-              size="sm"
-              aria-label={`Remove ${tag}`}
-              onClick={() => setTags(tags.filter((other) => other !== tag))}
-            >
-              {tag}
-              <X className="size-3 text-muted" />
-            </Button>
-          ))}
-          {suggestions.map((tag) => (
-            <Button key={tag} size="sm" variant="ghost" aria-label={`Add ${tag}`} onClick={() => add(tag)}>
-              <Plus className="size-3" />
-              {tag}
-            </Button>
-          ))}
-        </div>
-        <DialogActions>
-          <Button onClick={onClose}>Cancel</Button>
-          <Button type="submit" variant="primary">
-            Save
+    <FormDialog title="Tags" verb="Save" onSubmit={submit} onClose={onClose}>
+      <Input
+        data-autofocus
+        aria-label="Add a tag"
+        placeholder="Type a tag and press Enter"
+        className="w-full"
+        maxLength={LIMITS.tagChars}
+        value={draft}
+        onChange={(event) => setDraft(event.target.value)}
+        onKeyDown={onKeyDown}
+      />
+      <div className="flex min-h-7 flex-wrap gap-1.5">
+        {tags.map((tag) => (
+          <Button
+            key={tag}
+            size="sm"
+            aria-label={`Remove ${tag}`}
+            onClick={() => setTags(tags.filter((other) => other !== tag))}
+          >
+            {tag}
+            <X className="size-3 text-muted" />
           </Button>
-        </DialogActions>
-      </form>
-    </Dialog>
+        ))}
+        {suggestions.map((tag) => (
+          <Button key={tag} size="sm" variant="ghost" aria-label={`Add ${tag}`} onClick={() => add(tag)}>
+            <Plus className="size-3" />
+            {tag}
+          </Button>
+        ))}
+      </div>
+    </FormDialog>
   );
 }

@@ -1,11 +1,12 @@
 import { FoldVertical, KeyRound, X } from "lucide-react";
 import { postJson } from "@/components/api/http";
 import { useFormAction } from "@/components/settings/form-action";
-import { Labelled, SecretBadge } from "@/components/settings/form-parts";
+import { SecretBadge } from "@/components/settings/secret-badge";
 import { Button } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
 import { Input, Select } from "@/components/ui/field";
 import { IconButton } from "@/components/ui/icon-button";
+import { Labelled } from "@/components/ui/labelled";
 import { API_KEY, type ChatSettings, type ChatState } from "@/lib/model/chat";
 import type { SessionDetail } from "@/lib/model/session";
 import { useChatAction } from "./queries";

@@ -1,14 +1,10 @@
 import { Archive, ArchiveRestore, type LucideIcon, Pin, PinOff, Tag, Trash2 } from "lucide-react";
-import { type ReactNode, type SubmitEvent, useState } from "react";
+import { type ReactNode, useState } from "react";
 import { Button } from "@/components/ui/button";
-import { Dialog, DialogActions } from "@/components/ui/dialog";
-import { Input } from "@/components/ui/field";
-import { formatCount } from "@/components/ui/format";
 import { Spinner } from "@/components/ui/loading";
-import { LIMITS } from "@/lib/model/limits";
 import type { BulkAction, Weight } from "@/lib/model/organize";
+import { RemovalDialog, TagDialog } from "./bulk-dialogs";
 import type { Bulk } from "./use-bulk";
-import { describeWeight } from "./wording";
 
 interface BulkButtonsProps {
   ids: string[];
@@ -63,71 +59,5 @@ export function BulkButtons({ ids, weight, bulk, allPinned, allArchived, areOrph
       )}
       {dialog}
     </>
-  );
-}
-
-function TagDialog({ count, onTag, onClose }: { count: number; onTag: (tag: string) => void; onClose: () => void }) {
-  const [draft, setDraft] = useState("");
-  const tag = draft.trim().replace(/^#+/, "");
-
-  function submit(event: SubmitEvent) {
-    event.preventDefault();
-    onTag(tag);
-  }
-  return (
-    <Dialog title={`Tag ${formatCount(count, "session")}`} onClose={onClose}>
-      <form onSubmit={submit}>
-        <Input
-          data-autofocus
-          aria-label="Tag"
-          placeholder="A tag to add"
-          className="w-full"
-          maxLength={LIMITS.tagChars}
-          value={draft}
-          onChange={(event) => setDraft(event.target.value)}
-        />
-        <DialogActions>
-          <Button onClick={onClose}>Cancel</Button>
-          <Button type="submit" variant="primary" disabled={!tag}>
-            Add tag
-          </Button>
-        </DialogActions>
-      </form>
-    </Dialog>
-  );
-}
-
-const REMOVALS = {
-  delete: { verb: "Delete", noun: "session", text: "They go to Trash with their subagents, and can be restored." },
-  erase: {
-    verb: "Erase",
-    noun: "subagent",
-    text: "They are removed from Threadkeep and, where it can write there, from their agent’s store. This cannot be undone.",
-  },
-};
-
-interface RemovalDialogProps {
-  action: keyof typeof REMOVALS;
-  count: number;
-  weight?: Weight;
-  onConfirm: () => void;
-  onClose: () => void;
-}
-
-function RemovalDialog({ action, count, weight, onConfirm, onClose }: RemovalDialogProps) {
-  const { verb, noun, text } = REMOVALS[action];
-  return (
-    <Dialog title={`${verb} ${formatCount(count, noun)}?`} onClose={onClose}>
-      {weight && <p className="mb-1 font-medium">{describeWeight(weight)}</p>}
-      <p className="text-muted">{text}</p>
-      <DialogActions>
-        <Button data-autofocus={action === "erase" || undefined} onClick={onClose}>
-          Cancel
-        </Button>
-        <Button data-autofocus variant="danger" onClick={onConfirm}>
-          {verb}
-        </Button>
-      </DialogActions>
-    </Dialog>
   );
 }

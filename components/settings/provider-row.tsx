@@ -5,8 +5,8 @@ import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { IconButton } from "@/components/ui/icon-button";
 import type { ProviderView } from "@/lib/model/chat";
-import { SecretBadge } from "./form-parts";
 import { KINDS } from "./provider-kinds";
+import { SecretBadge } from "./secret-badge";
 
 interface ProviderRowProps {
   provider: ProviderView;

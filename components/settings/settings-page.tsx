@@ -8,7 +8,7 @@ import { settingsQuery } from "@/components/composer/queries";
 import { KeepEverything } from "@/components/keeping/keep-everything";
 import { Page, PageList, PageSection } from "@/components/shell/page";
 import { Button } from "@/components/ui/button";
-import { Dialog, DialogActions } from "@/components/ui/dialog";
+import { ConfirmDialog } from "@/components/ui/confirm-dialog";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Select } from "@/components/ui/field";
 import { LoadFailure } from "@/components/ui/load-failure";
@@ -46,7 +46,6 @@ function Providers({ settings: { providers, default_provider }, save }: { settin
     </Button>
   );
   function remove() {
-    setRemoving(undefined);
     save("/api/chat/providers/remove", { name: removing }).catch((error) => toastFailure("Could not remove it", error));
   }
 
@@ -80,17 +79,15 @@ function Providers({ settings: { providers, default_provider }, save }: { settin
         />
       )}
       {removing && (
-        <Dialog title={`Remove ${removing}?`} onClose={() => setRemoving(undefined)}>
+        <ConfirmDialog
+          isFinal
+          title={`Remove ${removing}?`}
+          verb="Remove"
+          onConfirm={remove}
+          onClose={() => setRemoving(undefined)}
+        >
           <p className="text-muted">Its stored key goes with it. No session is changed.</p>
-          <DialogActions>
-            <Button data-autofocus onClick={() => setRemoving(undefined)}>
-              Cancel
-            </Button>
-            <Button variant="danger" onClick={remove}>
-              Remove
-            </Button>
-          </DialogActions>
-        </Dialog>
+        </ConfirmDialog>
       )}
     </PageSection>
   );

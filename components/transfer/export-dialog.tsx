@@ -2,7 +2,7 @@ import { useState } from "react";
 import { withParams } from "@/components/api/http";
 import { Button, buttonClass } from "@/components/ui/button";
 import { Checkbox } from "@/components/ui/checkbox";
-import { Dialog, DialogActions } from "@/components/ui/dialog";
+import { Dialog, DialogActions, DialogSubject } from "@/components/ui/dialog";
 import type { SessionSummary } from "@/lib/model/session";
 import type { ExportFormat } from "@/lib/model/transfer";
 
@@ -20,7 +20,7 @@ export function ExportDialog({ session, onClose }: { session: SessionSummary; on
 
   return (
     <Dialog title="Export session" onClose={onClose}>
-      <p className="mb-3 truncate text-muted">{session.title}</p>
+      <DialogSubject>{session.title}</DialogSubject>
       <div role="radiogroup" aria-label="Format" className="mb-2 divide-y overflow-hidden rounded-lg border">
         {FORMATS.map(({ format, name, use }) => (
           <label key={format} className="flex h-9 touch:h-11 items-center gap-2.5 px-3 has-checked:bg-accent-soft">

@@ -2,7 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { ChevronRight } from "lucide-react";
 import { type ReactNode, useId, useState } from "react";
 import { Button } from "@/components/ui/button";
-import { Dialog, DialogActions } from "@/components/ui/dialog";
+import { Dialog, DialogActions, DialogSubject } from "@/components/ui/dialog";
 import { formatCount, formatNumber } from "@/components/ui/format";
 import { toast } from "@/components/ui/toast";
 import { Progress, Refusals } from "./batch-parts";
@@ -37,7 +37,7 @@ export function EraseDialog({ chosen, onClose, onErased }: EraseDialogProps) {
   return (
     <Dialog title={titleFor(chosen)} onClose={onClose}>
       <div className="space-y-3">
-        {only && <p className="wrap-anywhere rounded-md border bg-surface px-3 py-2 font-medium">{only.title}</p>}
+        {only && <DialogSubject>{only.title}</DialogSubject>}
         {!plan && <Progress label="Working out what would go…" done={checked} total={chosen.length} />}
         {canErase && <Consequences plan={plan} />}
         {plan && !refused && (

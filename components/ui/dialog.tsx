@@ -66,3 +66,8 @@ export function Dialog({ title, onClose, wide, children }: DialogProps) {
 export function DialogActions({ children }: { children: ReactNode }) {
   return <div className="mt-5 flex flex-wrap justify-end gap-2">{children}</div>;
 }
+
+/** Names the session that a dialog is about. */
+export function DialogSubject({ children }: { children: ReactNode }) {
+  return <p className="wrap-anywhere mb-2 line-clamp-3 font-medium">{children}</p>;
+}

@@ -19,7 +19,7 @@ const NEEDS_QUIET: readonly SessionAction[] = ["clear", "truncate"];
 
 const READ_ONLY_REASONS: Partial<Record<SessionKind, string>> = {
   channel: "This session belongs to a channel and is read-only here. Fork it to go on.",
-  foreign: "Threadkeep only reads the store that this session is in. Fork it to go on.",
+  foreign: "Threadkeep only reads this session's files. Fork it to go on.",
 };
 
 const TURN_RUNNING: Failure = { code: "conflict", error: "A reply is being written in this session. Stop it first." };
