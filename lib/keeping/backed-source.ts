@@ -18,6 +18,8 @@ export interface Backing {
   isInTrash(ids: string[]): boolean;
   /** The catalog has what was last read of the original. */
   isIndexed(id: string): boolean;
+  /** As the catalog has them. */
+  olderIdsOf(id: string): string[];
 }
 
 /** `facts` are the original's. Without them there is only the copy. */
@@ -152,7 +154,9 @@ export function backed(backing: Backing): Source {
       return found && factsOf(backing, found);
     },
     read(id, options = {}) {
-      const found = copies.answeringTo(id).length > 0 ? find(backing, id) : undefined;
+      // Just after a compression, the copy knows only the older ids.
+      const hasCopy = [id, ...backing.olderIdsOf(id)].some((each) => copies.answeringTo(each).length > 0);
+      const found = hasCopy ? find(backing, id) : undefined;
       if (found && !found.facts) return readCopy(copies, found.copy, options);
       try {
         return readOriginal(copies, source, found?.copy, found?.facts.id ?? id, options);

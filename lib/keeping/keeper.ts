@@ -81,6 +81,7 @@ export class Keeper {
         const row = rowById(catalog, id);
         return Boolean(row?.digest && !row.facts.kept);
       },
+      olderIdsOf: (id) => rowById(catalog, id)?.facts.aliases ?? [],
     });
   }
 
