@@ -5,6 +5,7 @@ import { toFailure } from "@/lib/model/errors";
 import type { Message } from "@/lib/model/message";
 import type { Permit } from "@/lib/policy/guard";
 import { overlaidOf, transcriptOf, writerOf } from "@/lib/sessions/context";
+import { draftHandover } from "@/lib/sessions/marks";
 import type { ChatTarget, PendingTurn, TurnWriter } from "@/lib/sources/turn-writer";
 
 export class ChatSession {
@@ -38,7 +39,13 @@ export class ChatSession {
   }
 
   write<T>(plan: (turns: TurnWriter, draft: Draft, target: ChatTarget) => T): T {
-    return change(this.engine.library, (draft) => plan(this.turns(), draft, this.target()));
+    const { engine } = this;
+    return change(engine.library, (draft) => {
+      const result = plan(this.turns(), draft, this.target());
+      const claims = draft.files.edits.size > 0 && !engine.mounts.locate(this.id)?.facts.claimed;
+      if (claims) draftHandover(engine, draft, this.ids);
+      return result;
+    });
   }
 
   /** Brings the catalog up to date. What has been written stands even if that fails: the indexer tries again. */
@@ -57,6 +64,6 @@ export class ChatSession {
   }
 
   private target(): ChatTarget {
-    return { ...overlaidOf(this.engine, { ...this.permit, ids: this.ids }), id: this.id };
+    return { ...overlaidOf(this.engine, this), id: this.id };
   }
 }

@@ -57,6 +57,10 @@ export class Chats {
     });
   }
 
+  get runningCount(): number {
+    return this.jobs.size;
+  }
+
   jobIn(id: string): Job | undefined {
     if (this.jobs.size === 0) return undefined;
     const ids = this.idsOf(id);
@@ -108,10 +112,12 @@ export class Chats {
     this.jobs.set(job, turn);
     job.stream.sessionId = job.session.id;
     this.keep(job.stream);
+    this.engine.announceStatus();
     const release = (next?: string) => {
       job.unlock();
       this.jobs.delete(job);
       if (this.isClosed) return;
+      this.engine.announceStatus();
       announceChat(this.engine, job.session.id);
       const followsRecovery = job.followsRecovery || (next !== undefined && !job.session.ids.includes(next));
       if (next) this.logged(() => this.resume(next, { followsRecovery }));

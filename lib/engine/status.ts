@@ -68,6 +68,7 @@ export function statusOf(engine: Engine): Status {
     progress: { done: total - (waiting?.count ?? 0), total },
     sources: engine.mounts.roots.map((root) => sourceStatus(engine, root)),
     trash: trashStatus(engine),
+    running_turns: engine.chats.runningCount,
     warnings: [...engine.warnings.values()],
   };
 }

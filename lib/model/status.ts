@@ -32,6 +32,8 @@ export interface Status {
   sources: SourceStatus[];
   /** `changed` counts sessions that gained messages while in Trash. */
   trash: { count: number; changed: number };
+  /** Replies that Threadkeep is writing, and compactions. */
+  running_turns: number;
   /** Things the user should know that are not about one file. */
   warnings: string[];
 }

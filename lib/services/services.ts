@@ -29,6 +29,7 @@ export class Services {
     progress: { done: 0, total: 0 },
     sources: [],
     trash: { count: 0, changed: 0 },
+    running_turns: 0,
     warnings: [],
   };
 

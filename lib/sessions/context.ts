@@ -5,8 +5,7 @@ import type { Engine } from "@/lib/engine/engine";
 import { sessionOwner } from "@/lib/library/vault";
 import { AppError } from "@/lib/model/errors";
 import type { Message } from "@/lib/model/message";
-import type { SessionAction, SessionSummary } from "@/lib/model/session";
-import type { Permit } from "@/lib/policy/guard";
+import type { SessionSummary } from "@/lib/model/session";
 import { idsOf, type Located, type Mount } from "@/lib/sources/mounts";
 import { readWhole } from "@/lib/sources/source";
 import type { NewSession, Overlaid, SessionWriter } from "@/lib/sources/writer";
@@ -17,10 +16,10 @@ export function writerOf(mount: Mount | undefined): SessionWriter {
   return writer;
 }
 
-export function overlaidOf({ overlays, vault }: Engine, { ids, overlay }: Permit<SessionAction>): Overlaid {
+export function overlaidOf({ overlays, vault }: Engine, { ids }: { ids: string[] }): Overlaid {
   vault.requireUnlocked(sessionOwner(ids));
   const mask = vault.mask(sessionOwner(ids));
-  const { pinned, archived, title } = overlay.marks ?? {};
+  const { pinned, archived, title } = overlays.of(ids).marks ?? {};
   return {
     marks: { pinned: pinned ?? undefined, archived: archived ?? undefined, title: title ?? undefined },
     cut: overlays.cutKeys(ids),

@@ -9,7 +9,7 @@ import type { SessionSummary } from "@/lib/model/session";
 import type { Permit } from "@/lib/policy/guard";
 import type { NewSession } from "@/lib/sources/writer";
 import { found, overlaidOf, settingsOf, summaryAfter, transcriptOf, writerOf } from "./context";
-import { tidyTitle } from "./marks";
+import { draftHandover, tidyTitle } from "./marks";
 import { standing } from "./standing";
 
 /** `furnish` adds what the library is to keep for the new session, in the same change. */
@@ -52,13 +52,12 @@ export function duplicate(engine: Engine, permit: Permit<"fork">): SessionSummar
 }
 
 /** Writes a sidecar under the session's own id. False if it had one. */
-export function claim(engine: Engine, permit: Permit<"claim" | "chat">): boolean {
-  const { mount, facts, ids, overlay } = permit;
-  const isNew = change(engine.library, ({ files, effects }) => {
-    if (!writerOf(mount).claim(files, facts.id, overlaidOf(engine, permit))) return false;
-    const tags = overlay.marks?.tags ?? null;
-    effects.push({ type: "mark", ids, marks: { pinned: null, archived: null, title: null, tags } });
-    return true;
+export function claim(engine: Engine, permit: Permit<"claim">): boolean {
+  const { mount, facts, ids } = permit;
+  const isNew = change(engine.library, (draft) => {
+    const isMade = writerOf(mount).claim(draft.files, facts.id, overlaidOf(engine, permit));
+    if (isMade) draftHandover(engine, draft, ids);
+    return isMade;
   });
   engine.indexer.refresh(facts.id);
   return isNew;

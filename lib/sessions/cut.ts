@@ -7,6 +7,7 @@ import type { SessionSummary } from "@/lib/model/session";
 import { now } from "@/lib/model/time";
 import type { Permit } from "@/lib/policy/guard";
 import { found, overlaidOf, summaryAfter, writerOf } from "./context";
+import { draftHandover } from "./marks";
 import { digestOf, type Piece, piecePath, stashOf } from "./pieces";
 
 export interface CutResult {
@@ -21,7 +22,8 @@ export function cut(engine: Engine, permit: Permit<"clear" | "truncate">, keepCo
   const trashId = randomUUID();
   const path = piecePath(engine, trashId);
 
-  const wasCut = change(engine.library, ({ files, effects }) => {
+  const wasCut = change(engine.library, (draft) => {
+    const { files, effects } = draft;
     // Takes the first place in the draft, so that the piece is on disk before anything is shortened.
     files.write(path, "");
     const request = { ...overlaidOf(engine, permit), keepCount, stash: stashOf(engine, trashId) };
@@ -38,6 +40,7 @@ export function cut(engine: Engine, permit: Permit<"clear" | "truncate">, keepCo
       entry: { id: trashId, kind: "piece", sessionId: id, title, messageCount, createdAt: now() },
       keys: made.keys,
     });
+    if (!permit.facts.claimed) draftHandover(engine, draft, permit.ids);
     return true;
   });
   return { session: summaryAfter(engine, engine.indexer.sync(id)), trash_id: wasCut ? trashId : null };

@@ -1,5 +1,7 @@
 import { chmodSync, readFileSync, statSync } from "node:fs";
 import { expect, test } from "vitest";
+import { chatHome } from "@/lib/chat/testing/chat-app";
+import { says } from "@/lib/chat/testing/scripted-server";
 import { chat, EPOCH } from "@/lib/sources/hermes/testing/home";
 import { scratchHome } from "@/lib/sources/hermes/testing/scratch-home";
 
@@ -75,6 +77,26 @@ test("marks outlive the catalog, and move into the sidecar when the session is c
   await app.services.run("claim", { session_id: "a" });
   expect(await app.open("a")).toMatchObject({ title: "Two lines", archived: true, tags: ["x"] });
   expect(hermes.sidecar("a")).toMatchObject({ title: "Two lines", archived: true, manual_title: true });
+});
+
+test.each([
+  ["a cut", (app) => app.services.run("truncate", { session_id: "a", keep_count: 1 })],
+  [
+    "a cut that is undone",
+    async (app) => app.services.run("restore", await app.services.run("clear", { session_id: "a" })),
+  ],
+  ["a turn", (app) => app.say("a", "go on")],
+])("once %s has claimed a session, its pin is the sidecar's", async (_, claim) => {
+  const { hermes, server, start } = await chatHome();
+  hermes.agentSession("a", "cli", chat("a"));
+  server.will(says("ok"));
+  const app = await start();
+  await app.services.run("pin", { session_id: "a" });
+  await claim(app);
+  expect(await pinnedIds(app)).toEqual(["a"]);
+  hermes.write("a.json", { ...hermes.sidecar("a"), pinned: false });
+  await app.rescan();
+  expect(await pinnedIds(app)).toEqual([]);
 });
 
 test("a mark changes its own values in the sidecar and the index, and no other byte", async () => {

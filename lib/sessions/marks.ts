@@ -42,6 +42,13 @@ export function draftMarks({ files, effects }: Draft, permit: MarkPermit, reques
   effects.push({ type: "mark", ids, marks });
 }
 
+/** For a change that gives a session its own file. That takes the marks over, so the library must let go of them. */
+export function draftHandover({ overlays }: Engine, { effects }: Draft, ids: string[]): void {
+  const { marks } = overlays.of(ids);
+  if (marks)
+    effects.push({ type: "mark", ids, marks: { pinned: null, archived: null, title: null, tags: marks.tags } });
+}
+
 export function mark(engine: Engine, permit: MarkPermit, request: MarkRequest): SessionSummary {
   change(engine.library, (draft) => draftMarks(draft, permit, request));
   return summaryAfter(engine, engine.indexer.refresh(permit.facts.id));

@@ -114,3 +114,12 @@ test.each([
   expect(await upload(app, body)).toMatchObject({ status: 400, body: { error: expect.stringMatching(reason) } });
   expect(existsSync(hermes.sessionsFolder)).toBe(false);
 });
+
+test("an imported fork still names what it was forked from", async () => {
+  const { hermes, start } = scratchHome();
+  hermes.webSession("a", chat("a"));
+  const app = await start();
+  const fork = await app.services.run("fork", { session_id: "a" });
+  const { body } = await upload(app, JSON.stringify(await exported(app, fork.session_id)));
+  expect(body.session).toMatchObject({ parent_session_id: "a", relation: "branch", messages: chat("a") });
+});

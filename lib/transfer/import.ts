@@ -76,7 +76,7 @@ function draftFamily(writer: SessionWriter, { files, effects }: Draft, fields: F
       ...settingsOf(session),
       ...(parentId
         ? { delegated: { parentId, callId: spawn?.call_id, state, durationSeconds: duration_seconds } }
-        : { pinned, archived }),
+        : { pinned, archived, forkedFrom: session.relation === "branch" ? session.parent_session_id : undefined }),
       id,
       messages: session.messages.map((message) => withNewChildIds(message, newIds)),
     });

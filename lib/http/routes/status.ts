@@ -11,11 +11,13 @@ export function statusRoutes(services: Services) {
   const startedAt = now();
   return new Hono()
     .get("/health", (c) => {
-      const { indexing, progress } = services.status();
+      const { indexing, progress, running_turns } = services.status();
       return c.json({
         status: "ok",
         indexing,
         sessions: progress.total,
+        active_streams: running_turns,
+        active_runs: running_turns,
         server_started_at: startedAt,
         uptime_seconds: Math.round(now() - startedAt),
       });

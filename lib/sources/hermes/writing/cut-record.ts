@@ -9,7 +9,7 @@ const sidecarUndo = z.object({
   tails: z.record(z.string(), z.array(z.string())),
   /** The text of each value that was replaced, before and after. */
   fields: z.record(z.string(), z.object({ before: z.string().optional(), after: z.string().optional() })),
-  /** Set if the cut made this sidecar: a hash of it. */
+  /** Set if the cut made this sidecar and it holds nothing else of value, so that undo can remove it: a hash of it. */
   made: z.string().optional(),
 });
 export type SidecarUndo = z.output<typeof sidecarUndo>;

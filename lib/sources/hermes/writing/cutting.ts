@@ -109,6 +109,7 @@ export function cutSession(
   const messagesOf = (list: Entry[]) => list.map((entry) => entry.message);
   const sidecars: SidecarUndo[] = [];
   const claimed = session.tip.sidecar ? undefined : claimedFile(home, files, session, { marks, mask, entries: kept });
+  const holdsMarks = Object.values(marks).some((value) => value !== undefined);
   for (const file of claimed ? [...opened, claimed] : opened) {
     const tails = file === claimed ? {} : shorten(file, kept, file.id === session.tip.id, { stash, mask });
     const fields = replaceFields(file, markersFor(file, kept, generation));
@@ -117,7 +118,7 @@ export function cutSession(
       path: file.path,
       tails,
       fields,
-      made: file === claimed ? digestOf(file.toString()) : undefined,
+      made: file === claimed && !holdsMarks ? digestOf(file.toString()) : undefined,
     });
     files.move(`${file.path}.bak`, stashedBackup(stash, file.id));
     file.save();
