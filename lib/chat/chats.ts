@@ -1,7 +1,5 @@
 /** The turns that are running or waiting. One job holds a session at a time, and follow-ups wait their turn. */
 import { randomBytes } from "node:crypto";
-import { eq } from "drizzle-orm";
-import { turns } from "@/db/library/schema";
 import type { Engine } from "@/lib/engine/engine";
 import { change } from "@/lib/library/journal";
 import { AppError, toFailure } from "@/lib/model/errors";
@@ -13,25 +11,26 @@ import { announceChat, Job } from "./job";
 import { connectionTo } from "./providers/connection";
 import { ContextSizes } from "./providers/context-size";
 import { providerNamed } from "./providers/settings";
-import { queueOf, recordOf } from "./records";
+import { followUp, queueOf, recordOf } from "./records";
 import { settleTurns, strandedTurns } from "./settling";
 import { TurnStream } from "./stream";
+import { Streams } from "./streams";
 import { Turn } from "./turn";
 import { followChains, forgetMessages, forgetSessions, reviewSecrets } from "./upkeep";
 
-const KEPT_STREAMS = 32;
 const LONGEST_QUEUE = 100;
 
 const newStreamId = () => randomBytes(16).toString("hex");
 
 export class Chats {
+  readonly streams: Streams;
   readonly contextSizes = new ContextSizes();
   private readonly jobs = new Map<Job, Turn | undefined>();
-  /** Oldest first. */
-  private readonly streams = new Map<string, TurnStream>();
   private isClosed = false;
 
-  constructor(private readonly engine: Engine) {}
+  constructor(private readonly engine: Engine) {
+    this.streams = new Streams(engine);
+  }
 
   /** Runs before the indexer starts. Follow-ups from before a restart are kept, and wait until they are sent on. */
   start(): void {
@@ -45,11 +44,11 @@ export class Chats {
     engine.events.on("sessions", (changed) => this.logged(() => this.follow(changed)));
     engine.events.on("erased", (ids) => {
       forgetSessions(engine, ids);
-      for (const stream of this.streams.values()) if (ids.includes(stream.sessionId)) this.streams.delete(stream.id);
+      this.streams.forget(ids, { evenOpen: true });
     });
     engine.events.on("erased-piece", (ids, messages) => {
       forgetMessages(engine, ids, messages);
-      this.forgetReplays(ids);
+      this.streams.forget(ids);
     });
     engine.events.on("close", () => {
       this.isClosed = true;
@@ -65,18 +64,6 @@ export class Chats {
     if (this.jobs.size === 0) return undefined;
     const ids = this.idsOf(id);
     return [...this.jobs.keys()].find((job) => job.session.ids.some((each) => ids.includes(each)));
-  }
-
-  stream(id: string): TurnStream | undefined {
-    const queued = this.streams.has(id) ? undefined : this.turnRecord(id);
-    return queued?.repeats === null ? this.openStream(id, queued.sessionId) : this.streams.get(id);
-  }
-
-  /** For when text has been erased or masked that a finished stream would still replay. */
-  forgetReplays(ids: string[]): void {
-    for (const { id, sessionId, isClosed } of this.streams.values()) {
-      if (isClosed && ids.includes(sessionId)) this.streams.delete(id);
-    }
   }
 
   /** Throws whatever would keep a turn from starting. Changes nothing in the session. */
@@ -111,7 +98,7 @@ export class Chats {
     job.lock();
     this.jobs.set(job, turn);
     job.stream.sessionId = job.session.id;
-    this.keep(job.stream);
+    this.streams.keep(job.stream);
     this.engine.announceStatus();
     const release = (next?: string) => {
       job.unlock();
@@ -153,9 +140,9 @@ export class Chats {
       await job.stop();
       return true;
     }
-    const queued = this.turnRecord(streamId);
-    if (queued?.repeats !== null) return false;
-    this.stream(streamId)?.send({ event: "cancel", data: { message: "Taken out of the queue." } });
+    const queued = followUp(this.engine, streamId);
+    if (!queued) return false;
+    this.streams.get(streamId)?.send({ event: "cancel", data: { message: "Taken out of the queue." } });
     change(this.engine.library, ({ effects }) => effects.push({ type: "turn-ended", streamId }));
     announceChat(this.engine, queued.sessionId);
     return true;
@@ -176,22 +163,6 @@ export class Chats {
 
   private idsOf(id: string): string[] {
     return idsOf(this.engine.mounts.locate(id)?.facts ?? { id });
-  }
-
-  private turnRecord(streamId: string) {
-    return this.engine.library.select().from(turns).where(eq(turns.streamId, streamId)).get();
-  }
-
-  private openStream(id: string, sessionId: string): TurnStream {
-    const stream = new TurnStream(id, sessionId);
-    this.keep(stream);
-    return stream;
-  }
-
-  private keep(stream: TurnStream): void {
-    this.streams.set(stream.id, stream);
-    const closed = [...this.streams.values()].filter((each) => each.isClosed);
-    for (const { id } of closed.slice(0, -KEPT_STREAMS)) this.streams.delete(id);
   }
 
   /** For work that nobody is waiting for. */

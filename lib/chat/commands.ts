@@ -41,12 +41,12 @@ export const chatCommands = {
 
   /** Waits a few seconds for news. */
   turnEvents: command(requests.eventsRequest, ({ chats }, { stream_id, after_seq }) => {
-    const stream = chats.stream(stream_id);
+    const stream = chats.streams.get(stream_id);
     if (!stream) throw new AppError("not_found", "Stream not found.");
     return stream.after(after_seq);
   }),
   streamStatus: command(requests.streamRequest, ({ chats }, { stream_id }) => {
-    const stream = chats.stream(stream_id);
+    const stream = chats.streams.get(stream_id);
     return { active: stream?.isClosed === false, stream_id, replay_available: stream !== undefined };
   }),
 

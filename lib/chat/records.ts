@@ -40,6 +40,12 @@ export function saveEnding({ library }: Engine, streamId: string, ending: TurnEn
   library.update(turns).set({ ending }).where(eq(turns.streamId, streamId)).run();
 }
 
+/** Undefined for a turn that has begun. */
+export function followUp({ library }: Engine, streamId: string): TurnRecord | undefined {
+  const turn = library.select().from(turns).where(eq(turns.streamId, streamId)).get();
+  return turn?.repeats === null ? turn : undefined;
+}
+
 /** The follow-ups that wait in a session, in order. */
 export function queueOf({ library }: Engine, ids: string[]): TurnRecord[] {
   const all = library.select().from(turns).where(inArray(turns.sessionId, ids)).orderBy(asc(turns.seq)).all();

@@ -262,6 +262,7 @@ test("a value is copied into no title", async () => {
   expect(hermes.sidecar(session_id).title).toBe(`About ${MASKED}`);
   await app.post("/api/session/rename", { session_id, title: "Still quokka" });
   expect(hermes.sidecar(session_id).title).toBe(`Still ${MASKED}`);
+  expect(hermes.sidecar(await forkOf(app, { title: "quokka" })).title).toBe(MASKED);
 });
 
 test("under a wrong key, what cannot be masked is neither shown nor copied", async () => {

@@ -59,7 +59,7 @@ export function setSecrets(engine: Engine, { ids, facts }: Permit<"claim">, valu
   const url = values[API_KEY] ? providerNamed(engine, recordOf(engine, ids).provider).url : undefined;
   change(library, ({ effects }) => effects.push(vault.draftChange(owner, values, url)));
   maskRecords(engine, ids);
-  chats.forgetReplays(ids);
+  chats.streams.forget(ids);
   reviewSecrets(engine);
   engine.announceStatus();
   if (!vault.isLocked(owner)) {

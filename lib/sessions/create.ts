@@ -1,10 +1,9 @@
 /** The ways in which a web session comes to be: new, forked, duplicated or claimed. */
 
-import { maskingOf } from "@/lib/catalog/masking";
+import { requireMask } from "@/lib/catalog/masking";
 import { draftInheritance } from "@/lib/chat/records";
 import type { Engine } from "@/lib/engine/engine";
 import { change, type Draft } from "@/lib/library/journal";
-import { sessionOwner } from "@/lib/library/vault";
 import type { SessionSummary } from "@/lib/model/session";
 import type { Permit } from "@/lib/policy/guard";
 import type { NewSession } from "@/lib/sources/writer";
@@ -28,9 +27,9 @@ export function create(
 
 /** The copy gets the original's model settings and secrets, and none of their values in its text. */
 function createCopy(engine: Engine, { ids, facts }: Permit<"fork">, session: NewSession): SessionSummary {
-  engine.vault.requireUnlocked(sessionOwner(ids));
-  const messages = maskingOf(engine.catalog, engine.vault, facts).mask.all(session.messages);
-  return create(engine, { ...session, messages }, (draft, id) => draftInheritance(engine, draft, ids, id));
+  const { title, messages } = session;
+  const masked = requireMask(engine.catalog, engine.vault, facts).all({ title, messages });
+  return create(engine, { ...session, ...masked }, (draft, id) => draftInheritance(engine, draft, ids, id));
 }
 
 /** From the first `keepCount` messages, or all of them. */
