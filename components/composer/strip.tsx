@@ -23,7 +23,7 @@ export function Strip({ icon: Icon, label, urgent, actions, children }: StripPro
         urgent ? "border-warning/40 bg-warning/5" : "bg-surface",
       )}
     >
-      <div className="flex min-w-0 flex-1 basis-56 gap-2.5 py-1" role={urgent ? "alert" : undefined}>
+      <div className="flex min-w-0 flex-1 basis-44 gap-2.5 py-1" role={urgent ? "alert" : undefined}>
         <Icon className={clsx("mt-0.75 size-3.5", urgent ? "text-warning" : "text-faint")} />
         <div className="wrap-anywhere min-w-0 flex-1 text-muted">{children}</div>
       </div>
@@ -40,7 +40,7 @@ export function NoProvider() {
   );
   return (
     <Strip icon={Plug} label="No model is set up" actions={link}>
-      To chat here, add a provider. Until then nothing leaves this machine.
+      Chat needs a provider.<span className="@max-2xl:hidden"> Until you add one, nothing leaves this machine.</span>
     </Strip>
   );
 }

@@ -1,5 +1,6 @@
 import { TriangleAlert } from "lucide-react";
 import { useState } from "react";
+import { ProblemItems } from "@/components/sources/problem-list";
 import { Dialog } from "@/components/ui/dialog";
 import { formatCount } from "@/components/ui/format";
 import type { Problem } from "@/lib/model/status";
@@ -20,14 +21,7 @@ export function SourceProblems({ problems }: { problems: Problem[] }) {
       {open && (
         <Dialog wide title={title} onClose={() => setOpen(false)}>
           <p className="text-muted">Everything else is listed. Threadkeep keeps trying these.</p>
-          <ul className="mt-3 divide-y rounded-lg border">
-            {problems.map(({ path, reason }) => (
-              <li key={path + reason} className="wrap-anywhere px-3 py-2">
-                <p className="font-mono text-xs leading-5">{path}</p>
-                <p className="text-muted">{reason}</p>
-              </li>
-            ))}
-          </ul>
+          <ProblemItems problems={problems} className="mt-3" />
         </Dialog>
       )}
     </>

@@ -5,6 +5,7 @@ import { useEffect, useRef, useState } from "react";
 import { sessionPath } from "@/components/api/paths";
 import { useRouter } from "@/components/api/router";
 import { FamilyBar } from "@/components/delegation/family-bar";
+import { TitleBar } from "@/components/shell/title-bar";
 import type { Target } from "@/components/transcript/scrolling";
 import { Transcript } from "@/components/transcript/transcript";
 import { Badge } from "@/components/ui/badge";
@@ -16,7 +17,6 @@ import { useNavigation } from "./navigation";
 import { sessionQuery } from "./queries";
 import { SessionFacts } from "./session-facts";
 import { SESSION_SHORTCUTS } from "./shortcuts";
-import { TitleBar } from "./title-bar";
 import { isGone, Unavailable } from "./unavailable";
 
 const USUAL_PLACE: Target = {};

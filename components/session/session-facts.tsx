@@ -107,7 +107,7 @@ export function SessionFacts({ session, inPane }: FactsProps) {
   const { agent, profile, model, workspace, input_tokens, output_tokens } = session;
   const isSubagent = session.kind === "subagent";
   return (
-    <div className="flex flex-wrap items-center gap-x-3 gap-y-1 border-b px-4 py-1.5 text-faint text-xs tabular-nums leading-5">
+    <div className="flex min-h-8 flex-wrap items-center gap-x-3 gap-y-1 border-b px-4 py-1 text-faint text-xs tabular-nums leading-5">
       <Marks session={session} inPane={inPane} />
       {!isSubagent && (
         <Fact name={`From ${session.source} (${session.source_label})`}>

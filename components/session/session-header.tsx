@@ -2,6 +2,7 @@ import { Network, Search, TableOfContents } from "lucide-react";
 import { useState } from "react";
 import { SessionMenu } from "@/components/actions/session-menu";
 import { SidebarButton } from "@/components/shell/sidebar-button";
+import { TitleBar } from "@/components/shell/title-bar";
 import { Button } from "@/components/ui/button";
 import { formatCount, formatNumber } from "@/components/ui/format";
 import { IconButton } from "@/components/ui/icon-button";
@@ -11,7 +12,6 @@ import type { SessionDetail } from "@/lib/model/session";
 import { currentPlace, useNavigation } from "./navigation";
 import { SessionFacts } from "./session-facts";
 import { SESSION_SHORTCUTS } from "./shortcuts";
-import { TitleBar } from "./title-bar";
 
 const useFindModule = lazyModule(() => import("./find-bar"));
 const useOutlineModule = lazyModule(() => import("./outline"));

@@ -7,6 +7,7 @@ import { useEdited } from "@/components/actions/pending-edits";
 import { sessionPath } from "@/components/api/paths";
 import { useRouter } from "@/components/api/router";
 import { SidebarButton } from "@/components/shell/sidebar-button";
+import { TitleBar } from "@/components/shell/title-bar";
 import { Transcript } from "@/components/transcript/transcript";
 import { lazyModule } from "@/components/ui/lazy-module";
 import { useShortcut } from "@/components/ui/shortcut";
@@ -16,7 +17,6 @@ import { sessionQuery } from "./queries";
 import { SessionFooter } from "./session-footer";
 import { SessionHeader } from "./session-header";
 import { SESSION_SHORTCUTS } from "./shortcuts";
-import { TitleBar } from "./title-bar";
 import { isGone, Unavailable } from "./unavailable";
 
 const usePanesModule = lazyModule(() => import("./panes"));

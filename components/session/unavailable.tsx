@@ -1,7 +1,8 @@
-import { CircleAlert, Trash2 } from "lucide-react";
-import { Button, buttonClass } from "@/components/ui/button";
+import { Trash2 } from "lucide-react";
+import { buttonClass } from "@/components/ui/button";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Link } from "@/components/ui/link";
+import { LoadFailure } from "@/components/ui/load-failure";
 import { Spinner } from "@/components/ui/loading";
 import { isAppError } from "@/lib/model/errors";
 
@@ -33,10 +34,5 @@ export function Unavailable({ error, heading, onRetry }: UnavailableProps) {
     );
   }
 
-  const retry = <Button onClick={() => onRetry()}>Try again</Button>;
-  return (
-    <EmptyState icon={CircleAlert} title="This could not be loaded" heading={heading} actions={retry}>
-      {error.message}
-    </EmptyState>
-  );
+  return <LoadFailure title="This could not be loaded" heading={heading} error={error} onRetry={onRetry} />;
 }

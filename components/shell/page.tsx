@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import { SidebarButton } from "./sidebar-button";
+import { TitleBar } from "./title-bar";
 
 interface PageProps {
   title: string;
@@ -12,10 +13,12 @@ interface PageProps {
 export function Page({ title, actions, children }: PageProps) {
   return (
     <>
-      <header className="flex h-12 touch:h-13 shrink-0 items-center gap-1 border-b px-1 md:pr-3 md:pl-5">
-        <SidebarButton />
-        <h1 className="min-w-0 flex-1 truncate font-semibold">{title}</h1>
-        {actions}
+      <header>
+        <TitleBar>
+          <SidebarButton />
+          <h1 className="min-w-0 flex-1 truncate font-semibold md:pl-3">{title}</h1>
+          {actions}
+        </TitleBar>
       </header>
       <div data-scroller tabIndex={-1} className="relative flex min-h-0 flex-1 flex-col overflow-y-auto outline-none">
         <div className="mx-auto flex w-full max-w-4xl flex-1 flex-col gap-7 px-4 py-5 md:px-8 md:py-8">{children}</div>

@@ -1,3 +1,4 @@
+import clsx from "clsx";
 import { ChevronRight } from "lucide-react";
 import { formatCount, formatNumber } from "@/components/ui/format";
 import type { Problem } from "@/lib/model/status";
@@ -13,19 +14,25 @@ export function ProblemList({ problems }: { problems: Problem[] }) {
         <ChevronRight className="size-3.5 group-open:rotate-90" />
         {formatCount(problems.length, "unreadable file")}
       </summary>
-      <ul className="flex flex-col gap-2 pr-3 pb-2.5 pl-7">
-        {problems.slice(0, MOST_SHOWN).map(({ path, reason }) => (
-          <li key={path + reason} className="wrap-anywhere">
-            <p className="font-mono">{path}</p>
-            <p className="text-muted">{reason}</p>
-          </li>
-        ))}
-        {problems.length > MOST_SHOWN && (
-          <li className="text-muted">
-            And {formatNumber(problems.length - MOST_SHOWN)} more. <code>threadkeep doctor</code> lists them all.
-          </li>
-        )}
-      </ul>
+      <ProblemItems problems={problems} className="pr-3 pb-2.5 pl-7" />
     </details>
+  );
+}
+
+export function ProblemItems({ problems, className }: { problems: Problem[]; className: string }) {
+  return (
+    <ul className={clsx("flex flex-col gap-2 text-xs", className)}>
+      {problems.slice(0, MOST_SHOWN).map(({ path, reason }) => (
+        <li key={path + reason} className="wrap-anywhere">
+          <p className="font-mono">{path}</p>
+          <p className="text-muted">{reason}</p>
+        </li>
+      ))}
+      {problems.length > MOST_SHOWN && (
+        <li className="text-muted">
+          And {formatNumber(problems.length - MOST_SHOWN)} more. <code>threadkeep doctor</code> lists them all.
+        </li>
+      )}
+    </ul>
   );
 }

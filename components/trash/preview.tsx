@@ -2,7 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { ArrowLeft, Flame, GitFork, HardDrive, type LucideIcon, MessageSquarePlus, Undo2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { useSessionActions } from "@/components/actions/session-actions";
-import { TitleBar } from "@/components/session/title-bar";
+import { TitleBar } from "@/components/shell/title-bar";
 import { Button } from "@/components/ui/button";
 import { EmptyState } from "@/components/ui/empty-state";
 import { formatCount } from "@/components/ui/format";

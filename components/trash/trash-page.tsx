@@ -3,8 +3,8 @@
 import { useQuery } from "@tanstack/react-query";
 import { Trash2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { TitleBar } from "@/components/session/title-bar";
 import { SidebarButton } from "@/components/shell/sidebar-button";
+import { TitleBar } from "@/components/shell/title-bar";
 import { EmptyState } from "@/components/ui/empty-state";
 import { LoadFailure } from "@/components/ui/load-failure";
 import { Spinner } from "@/components/ui/loading";

@@ -57,14 +57,18 @@ export function Dialog({ title, onClose, wide, children }: DialogProps) {
         <h2 className="truncate font-semibold text-base">{title}</h2>
         <IconButton icon={X} label="Close" onClick={onClose} />
       </div>
-      <div className="min-h-0 overflow-y-auto px-5 pt-1 pb-5">{children}</div>
+      <div className="min-h-0 scroll-pb-20 overflow-y-auto px-5 pt-1 pb-5">{children}</div>
     </Modal>
   );
 }
 
-/** The row of buttons that ends a dialog. */
+/** The row of buttons that ends a dialog. It stays in view while a long one scrolls. */
 export function DialogActions({ children }: { children: ReactNode }) {
-  return <div className="mt-5 flex flex-wrap justify-end gap-2">{children}</div>;
+  return (
+    <div className="sticky -bottom-5 -mx-5 mt-2 -mb-5 flex flex-wrap justify-end gap-2 bg-raised px-5 pt-3 pb-5">
+      {children}
+    </div>
+  );
 }
 
 /** Names the session that a dialog is about. */

@@ -3,9 +3,16 @@ import { messageOf } from "@/lib/model/errors";
 import { Button } from "./button";
 import { EmptyState } from "./empty-state";
 
-export function LoadFailure({ title, error, onRetry }: { title: string; error: unknown; onRetry: () => void }) {
+interface LoadFailureProps {
+  title: string;
+  heading?: "h1" | "h2";
+  error: unknown;
+  onRetry: () => void;
+}
+
+export function LoadFailure({ error, onRetry, ...props }: LoadFailureProps) {
   return (
-    <EmptyState icon={CircleAlert} title={title} actions={<Button onClick={() => onRetry()}>Try again</Button>}>
+    <EmptyState icon={CircleAlert} {...props} actions={<Button onClick={() => onRetry()}>Try again</Button>}>
       <p role="alert">{messageOf(error)}</p>
     </EmptyState>
   );

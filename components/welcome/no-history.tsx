@@ -29,7 +29,7 @@ export function NoHistory({ sources }: { sources: SourceStatus[] }) {
           <CopyButton text={DEMO_COMMAND} label="Copy the command" />
         </div>
         <p className="mt-2 text-muted">
-          Stop this server and run that, or <code className="text-ink text-xs">threadkeep --demo</code> if you installed
+          Run that in another terminal, or <code className="text-ink text-xs">threadkeep --demo</code> if you installed
           the command. It serves a generated history from a temporary folder.
         </p>
       </PageSection>

@@ -71,16 +71,19 @@ function Part({ copy, className, children }: PartProps) {
 function Fields({ position, fields }: { position: number; fields: Field[] }) {
   return (
     <dl className="grid grid-cols-[fit-content(35%)_minmax(0,1fr)] gap-x-4">
-      {fields.map(({ name, text }) => (
-        <Fragment key={name}>
-          <dt data-text={position} className="output text-faint">
-            {name}
-          </dt>
-          <dd>
-            <LongText position={position} text={text} as="output" />
-          </dd>
-        </Fragment>
-      ))}
+      {fields.map(({ name, text }) => {
+        const isBlock = text.includes("\n");
+        return (
+          <Fragment key={name}>
+            <dt data-text={position} className={clsx("output text-faint", isBlock && "col-span-full")}>
+              {name}
+            </dt>
+            <dd className={clsx(isBlock && "col-span-full pl-3")}>
+              <LongText position={position} text={text} as="output" />
+            </dd>
+          </Fragment>
+        );
+      })}
     </dl>
   );
 }
