@@ -138,4 +138,6 @@ export const wordRemovals = sqliteTable("word_removals", {
 export const state = sqliteTable("state", {
   id: integer("id").primaryKey(),
   shape: integer("shape").notNull(),
+  /** Some subagents have yet to be matched with the calls that started them. */
+  linksDue: integer("links_due", { mode: "boolean" }).notNull().default(false),
 });

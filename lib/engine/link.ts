@@ -1,5 +1,5 @@
 /** The way to the engine, wherever it runs. */
-import { isDamage } from "@/lib/catalog/database";
+import { discardCatalog, isDamage } from "@/lib/catalog/database";
 import { type Result, toResult } from "@/lib/model/errors";
 import type { SourceKind } from "@/lib/sources/source";
 import { type CommandName, commands } from "./commands";
@@ -19,10 +19,25 @@ export interface LinkListener {
 /** Resolves once the catalog exists and agrees with the library. */
 export type Connect = (options: EngineOptions, listener: LinkListener) => Promise<EngineLink>;
 
+/** The catalog's files are only glanced at when they are opened, so damage can also show in the first real work. */
+function startedEngine(create: () => Engine): Engine {
+  const engine = create();
+  try {
+    engine.start();
+    return engine;
+  } catch (error) {
+    if (!isDamage(error)) throw error;
+    engine.close();
+    discardCatalog(engine.options.dataDir);
+    const afresh = create();
+    afresh.start();
+    return afresh;
+  }
+}
+
 /** Runs the engine on the calling thread. That is what the worker does, and what tests do in its place. */
 export function startEngine(options: EngineOptions, emit: LinkListener["event"], kinds?: readonly SourceKind[]) {
-  const engine = new Engine(options, emit, kinds);
-  engine.start();
+  const engine = startedEngine(() => new Engine(options, emit, kinds));
 
   async function run(name: CommandName, input: unknown) {
     try {

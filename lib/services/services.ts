@@ -20,6 +20,9 @@ import type { Facets, OutlineEntry, SessionDetail, SessionList, SessionSummary }
 import type { LiveEvent, Status } from "@/lib/model/status";
 import { Supervisor } from "./supervisor";
 
+/** Agents at work keep a few sessions waiting for a moment. More than this is a backlog, as after a restored backup. */
+const FEW_WAITING = 20;
+
 export class Services {
   /** Everything that the engine announces. */
   readonly events = new EventEmitter<{ event: [EngineEvent] }>().setMaxListeners(0);
@@ -120,7 +123,8 @@ export class Services {
 
   async search(input: unknown, signal?: AbortSignal): Promise<SearchResults> {
     const request = parseRequest(searchRequest, input);
-    const incomplete = this.lastStatus.indexing;
+    const { indexing, progress } = this.lastStatus;
+    const incomplete = indexing || progress.total - progress.done > FEW_WAITING;
     return { ...(await this.supervisor.read((catalog) => searchSessions(catalog, request, signal))), incomplete };
   }
 

@@ -40,6 +40,8 @@ export class Supervisor {
     try {
       return await work(catalog);
     } catch (error) {
+      // A slow search pauses, and the engine may restart meanwhile.
+      if (!catalog.$client.open) throw new AppError("unavailable", "Threadkeep's worker is restarting. Try once more.");
       if (!isDamage(error)) throw error;
       this.restart({ rebuild: true });
       throw new AppError("unavailable", "The catalog was damaged and is being rebuilt. Try again in a moment.");

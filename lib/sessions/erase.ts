@@ -18,10 +18,11 @@ import { type Erasure, piecesOf, planErase } from "./erase-plan";
 import { filesOfPiece, readPieceIfSound, stashOf } from "./pieces";
 import type { TrashRequest } from "./trash-entries";
 
-function eraseInSource({ mounts }: Engine, { plan }: Erasure, noteLoss?: () => void): void {
+function eraseInSource({ mounts, indexer }: Engine, { plan }: Erasure, noteLoss?: () => void): void {
   if (plan.source === null) return;
   const eraser = mounts.named(plan.source)?.source.eraser;
   if (!eraser) throw new AppError("unavailable", `The source "${plan.source}" is switched off.`);
+  indexer.unwatch(plan.source);
   eraser.erase(plan, noteLoss);
 }
 

@@ -67,7 +67,8 @@ CREATE INDEX `sessions_by_source` ON `sessions` (`source`,`id`,`fingerprint`);--
 CREATE INDEX `sessions_by_unread` ON `sessions` (`unread`);--> statement-breakpoint
 CREATE TABLE `state` (
 	`id` integer PRIMARY KEY NOT NULL,
-	`shape` integer NOT NULL
+	`shape` integer NOT NULL,
+	`links_due` integer DEFAULT false NOT NULL
 );
 --> statement-breakpoint
 CREATE TABLE `word_additions` (

@@ -4,6 +4,7 @@
  */
 import type { Catalog } from "../database";
 import type { Publisher } from "./publisher";
+import { noteLinksDue } from "./spawn-linking";
 
 export class Batch {
   private openedMs = 0;
@@ -31,8 +32,11 @@ export class Batch {
   commit(): void {
     const sqlite = this.catalog.$client;
     if (!sqlite.inTransaction) return;
-    this.orRollBack(() => sqlite.exec("COMMIT"));
-    const { changed, removed } = this.publisher;
+    const { changed, removed, unmatched } = this.publisher;
+    this.orRollBack(() => {
+      if (unmatched.size > 0) noteLinksDue(this.catalog, true);
+      sqlite.exec("COMMIT");
+    });
     const ids = { changed: [...changed], removed: [...removed] };
     changed.clear();
     removed.clear();

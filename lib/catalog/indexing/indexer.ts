@@ -2,38 +2,28 @@
  * Keeps the catalog in step with the sources. Work is done in short slices, and the thread is free for commands
  * in between. What is left to do is recorded in the catalog, so a restart just goes on.
  */
-import { eq, notInArray, sql } from "drizzle-orm";
+import { notInArray } from "drizzle-orm";
 import { type SessionRow, sessions, UNREAD } from "@/db/catalog/schema";
 import type { Overlays } from "@/lib/library/overlay";
 import { AppError, messageOf } from "@/lib/model/errors";
 import type { Mounts } from "@/lib/sources/mounts";
-import { type Catalog, perCatalog } from "../database";
-import { rowById, rowBySlot } from "../session-rows";
+import type { Catalog } from "../database";
+import { rowBySlot } from "../session-rows";
 import { WordFollower, type WordThreadOptions } from "../word-index/word-follower";
+import { Agenda, RETRY_MS } from "./agenda";
 import { Batch } from "./batch";
 import { Publisher } from "./publisher";
-import { type Job, readSession, type Workbench } from "./reading";
-import { refreshSession, scanSource } from "./scanning";
-import { SourceSchedule } from "./source-schedule";
-import { linkSpawns } from "./spawn-linking";
-import { Sweep } from "./sweep";
+import { readSession, type Workbench } from "./reading";
+import { refreshSession } from "./scanning";
+import type { SourceSchedule } from "./source-schedule";
+import { linkSpawns, noteLinksDue } from "./spawn-linking";
+import type { Sweep } from "./sweep";
 import { purgeLeftovers } from "./transcript-store";
 
 const POLL_MS = 250;
 const SLICE_MS = 5;
 /** How long work may stay uncommitted. */
 const BATCH_MS = 100;
-const RETRY_MS = 30_000;
-
-const firstWaiting = perCatalog((catalog) =>
-  catalog
-    .select({ slot: sessions.slot })
-    .from(sessions)
-    .where(eq(sessions.unread, sql.placeholder("unread")))
-    .orderBy(sessions.slot)
-    .limit(1)
-    .prepare(),
-);
 
 export interface IndexerListener {
   /** Called after the commit, so whatever it names can be read. Both lists may be empty. */
@@ -48,16 +38,12 @@ export class Indexer {
   readonly bench: Workbench;
   readonly sweep: Sweep;
   readonly schedules: SourceSchedule[];
+  private readonly agenda: Agenda;
   private readonly batch: Batch;
   private readonly words: WordFollower;
-  private scanning?: Job;
-  private reading?: { slot: number; job: Job };
   private pollTimer?: NodeJS.Timeout;
   private nextSlice?: NodeJS.Immediate;
   private pausedUntilMs = 0;
-  private retryAtMs = 0;
-  /** The library may hold a change that never reached the catalog. */
-  private isLibraryDue = true;
 
   constructor(
     private readonly catalog: Catalog,
@@ -75,8 +61,9 @@ export class Indexer {
       ...wordThread,
       ended: (error) => (error ? this.pauseAfter(error) : this.wake()),
     });
-    this.sweep = new Sweep(this.bench);
-    this.schedules = mounts.all.map((mount) => new SourceSchedule(mount));
+    this.agenda = new Agenda(this.bench);
+    this.sweep = this.agenda.sweep;
+    this.schedules = this.agenda.schedules;
   }
 
   /** Applies the library and the list of sources at once, since either may have changed while nothing ran. */
@@ -87,7 +74,7 @@ export class Indexer {
       for (const row of this.catalog.select().from(sessions).where(notInArray(sessions.source, names)).all()) {
         publisher.remove(row);
       }
-      this.stepLibrary();
+      this.agenda.resume();
     });
     this.pollTimer = setInterval(() => this.poll(), POLL_MS);
     this.wake();
@@ -119,7 +106,7 @@ export class Indexer {
   /** Brings a session's row and its messages up to date now. Throws if they cannot be read. */
   sync(id: string): SessionRow | undefined {
     let row = this.refresh(id);
-    if (row && this.reading?.slot === row.slot) this.reading = undefined;
+    if (row) this.agenda.dropReading(row.slot);
     while (row && row.unread !== UNREAD.no) {
       const { slot } = row;
       this.transact(() => {
@@ -136,17 +123,21 @@ export class Indexer {
 
   /** Scans every source and does all that is waiting, without a pause. */
   syncAll(): void {
-    this.scanning = undefined;
-    for (const schedule of this.schedules) schedule.due = true;
+    this.agenda.rescan();
     do {
       while (this.slice());
       this.words.applyAll();
     } while (this.slice());
   }
 
+  /** Lets go of a source's folders until its next scan. Windows cannot move a folder while one within it is watched. */
+  unwatch(source: string): void {
+    this.schedules.find((schedule) => schedule.mount.root.name === source)?.unwatch();
+  }
+
   /** Takes removed text out of the catalog's file and its log, which is otherwise left for quiet moments. */
   scrub(): void {
-    this.reading = undefined;
+    this.agenda.dropReading();
     this.words.scrub(() =>
       this.transact(() => {
         while (purgeLeftovers(this.catalog));
@@ -169,23 +160,14 @@ export class Indexer {
     try {
       return work();
     } catch (error) {
-      this.scanning = this.reading = undefined;
-      this.isLibraryDue = true;
-      for (const schedule of this.schedules) schedule.due = true;
+      this.agenda.startOver();
       throw error;
     }
   }
 
   private poll(): void {
-    for (const schedule of this.schedules) {
-      if (schedule.poll()) this.sweep.databaseWritten(schedule.mount.root.name);
-    }
-    if (this.caughtUp && !this.reading && !this.nextSlice) {
-      const slot = this.sweep.next();
-      if (slot !== undefined) this.reading = { slot, job: readSession(this.bench, slot, true) };
-    }
-    const isRetryDue = this.bench.failures.size > 0 && performance.now() > this.retryAtMs;
-    if (this.reading || isRetryDue || !this.caughtUp || this.schedules.some((schedule) => schedule.due)) this.wake();
+    const isIdle = this.caughtUp && !this.nextSlice;
+    if (this.agenda.poll(isIdle) || !this.caughtUp) this.wake();
   }
 
   private wake(): void {
@@ -219,7 +201,7 @@ export class Indexer {
     const deadline = performance.now() + SLICE_MS;
     return this.restartingJobsOnError(() => {
       const hasMore = this.batch.add(() => {
-        while (this.step()) if (performance.now() > deadline) return true;
+        while (this.agenda.step()) if (performance.now() > deadline) return true;
         return false;
       });
       if (!hasMore || this.batch.ageMs > BATCH_MS) this.batch.commit();
@@ -235,65 +217,8 @@ export class Indexer {
     this.caughtUp = true;
     return this.transact(() => {
       this.words.trimLog();
+      noteLinksDue(this.catalog, false);
       return purgeLeftovers(this.catalog);
     });
-  }
-
-  /** One small piece of the most pressing work. */
-  private step(): boolean {
-    return this.stepLibrary() || this.stepScan() || this.stepRead() || this.stepLink() || this.retryFailed();
-  }
-
-  private stepLibrary(): boolean {
-    if (!this.isLibraryDue) return false;
-    this.isLibraryDue = false;
-    const { overlays, publisher } = this.bench;
-    const overlaid = this.catalog.select({ id: sessions.id }).from(sessions).where(eq(sessions.overlaid, true)).all();
-    for (const id of new Set([...overlays.sessionIds(), ...overlaid.map((row) => row.id)])) {
-      publisher.update(rowById(this.catalog, id)?.slot ?? null);
-    }
-    return true;
-  }
-
-  private stepScan(): boolean {
-    const schedule = this.scanning ? undefined : this.schedules.find((candidate) => candidate.due);
-    if (schedule) this.scanning = this.scan(schedule);
-    if (!this.scanning) return false;
-    if (this.scanning.next().done) this.scanning = undefined;
-    return true;
-  }
-
-  private *scan(schedule: SourceSchedule): Job {
-    const urgency = schedule.scannedAt === null ? UNREAD.backlog : UNREAD.changed;
-    schedule.started();
-    yield* scanSource(this.bench, schedule.mount, urgency);
-    schedule.finished();
-  }
-
-  private stepRead(): boolean {
-    if (!this.reading) {
-      const waiting = (unread: number) => firstWaiting(this.catalog).get({ unread });
-      const next = waiting(UNREAD.changed) ?? waiting(UNREAD.backlog);
-      if (!next) return false;
-      this.reading = { slot: next.slot, job: readSession(this.bench, next.slot) };
-    }
-    if (this.reading.job.next().done) this.reading = undefined;
-    return true;
-  }
-
-  private stepLink(): boolean {
-    const { unmatched } = this.bench.publisher;
-    const [slot] = unmatched;
-    if (slot === undefined) return false;
-    unmatched.delete(slot);
-    linkSpawns(this.bench, slot);
-    return true;
-  }
-
-  private retryFailed(): boolean {
-    if (performance.now() < this.retryAtMs) return false;
-    this.retryAtMs = performance.now() + RETRY_MS;
-    const failed = eq(sessions.unread, UNREAD.failed);
-    return this.catalog.update(sessions).set({ unread: UNREAD.backlog }).where(failed).run().changes > 0;
   }
 }

@@ -41,6 +41,12 @@ export class SourceSchedule {
     this.watcher.update();
   }
 
+  /** The scan that this calls for finds what happens meanwhile, and ends by watching again. */
+  unwatch(): void {
+    this.watcher.close();
+    this.due = true;
+  }
+
   close(): void {
     this.watcher.close();
   }

@@ -1,6 +1,6 @@
 /** Feeds stored transcripts to the matcher, and records on each subagent the call that started it. */
-import { and, sql } from "drizzle-orm";
-import { messages, type SessionRow } from "@/db/catalog/schema";
+import { and, gt, sql } from "drizzle-orm";
+import { messages, type SessionRow, sessions, state } from "@/db/catalog/schema";
 import { textOf } from "@/lib/model/message";
 import { idsOf } from "@/lib/sources/mounts";
 import { type Catalog, perCatalog } from "../database";
@@ -14,6 +14,21 @@ const delegating = perCatalog((catalog) =>
   // A literal, because SQLite uses a partial index only for a condition that it can see.
   catalog.select().from(messages).where(and(withinSpan, sql`delegation = 1`)).orderBy(messages.id).prepare(),
 );
+
+const setLinksDue = perCatalog(({ $client }) =>
+  $client.prepare<{ due: number }>("UPDATE state SET links_due = :due WHERE links_due != :due"),
+);
+
+/** Which parents wait is known only in memory. The catalog records that some do, so that a stop loses none. */
+export function noteLinksDue(catalog: Catalog, isDue: boolean): void {
+  setLinksDue(catalog).run({ due: Number(isDue) });
+}
+
+export function resumeLinking({ catalog, publisher }: Workbench): void {
+  if (!catalog.select().from(state).get()?.linksDue) return;
+  const parents = catalog.select({ slot: sessions.slot }).from(sessions).where(gt(sessions.childCount, 0)).all();
+  for (const { slot } of parents) publisher.unmatched.add(slot);
+}
 
 function assignmentsOf(catalog: Catalog, parent: SessionRow): Assignment[] {
   const all: Assignment[] = [];

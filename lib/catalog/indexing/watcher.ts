@@ -3,6 +3,8 @@
  * ones do, would drop the process's locks on any SQLite database among them.
  */
 import { existsSync, type FSWatcher, watch } from "node:fs";
+import { basename } from "node:path";
+import { systemCodeOf } from "@/lib/model/errors";
 import type { Source } from "@/lib/sources/source";
 
 export class SourceWatcher {
@@ -37,15 +39,17 @@ export class SourceWatcher {
 
   private add(folder: string): void {
     try {
-      const watcher = watch(folder, { persistent: false }, (event) => {
+      const watcher = watch(folder, { persistent: false }, (event, name) => {
         this.touched = true;
-        // A folder that was removed and made again needs a new watcher.
-        if (event === "rename" && !existsSync(folder)) this.drop(folder);
+        // A folder that was removed or moved needs a new watcher, also when another has already taken its place.
+        if (event === "rename" && (name === basename(folder) || !existsSync(folder))) this.drop(folder);
       });
       watcher.on("error", () => this.drop(folder));
       this.watchers.set(folder, watcher);
       this.touched = true;
-    } catch {
+    } catch (error) {
+      // A folder that may not be read has nothing to show, and is no reason to scan its source without end.
+      if (systemCodeOf(error) === "EACCES") return;
       if (existsSync(folder)) this.blind = true;
       else this.missing.push(folder);
     }

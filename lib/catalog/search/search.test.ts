@@ -121,6 +121,17 @@ describe("where it looks", () => {
     }
   });
 
+  test("tool output that only starts like JSON, or has JSON further on", async () => {
+    const store = folderStore();
+    store.write("log", chat([result("c", String.raw`[ERROR] C:\temp\report.txt is locked`)]));
+    store.write("quote", chat([result("c", String.raw`"D:\backups\nightly" is full`)]));
+    store.write("reply", chat([result("c", `HTTP/1.1 200 OK\n\n${String.raw`{"text": "one\nr\u00e9sum\u00e9"}`}`)]));
+    const { found } = searcher(await store.start());
+    expect(await found("report.txt")).toEqual(["log"]);
+    expect(await found("nightly")).toEqual(["quote"]);
+    expect(await found("resume")).toEqual(["reply"]);
+  });
+
   test("titles and ids", async () => {
     const { hits } = await richSession();
     for (const query of ["billing", "20260101_ab12cd", "ab12"]) {

@@ -29,17 +29,23 @@ export function wordsIn(text: string): string[] {
   );
 }
 
-const LOOKS_LIKE_JSON = /^\s*[{["]/;
+/** An object, or a list of objects or strings. */
+const IS_JSON = /^[\s[]*[{[]\s*"/;
+/** Such as a log line, or a reply after its headers. */
+const MAY_HOLD_JSON = /^\s*[{["]|": ?"/;
 const JSON_ESCAPE = /\\(?:u[0-9a-fA-F]{4}|["\\/bfnrt])/g;
 const NESTED_JSON = /"\s*[{[]+\s*\\"/;
 
 /** Decodes escapes in place, so that keys, numbers and JSON that was cut short all stay searchable. */
 function decodeJsonEscapes(text: string): string {
-  if (!text.includes("\\") || !LOOKS_LIKE_JSON.test(text)) return text;
+  if (!text.includes("\\") || !MAY_HOLD_JSON.test(text)) return text;
   const decode = (encoded: string) => encoded.replace(JSON_ESCAPE, (sequence): string => JSON.parse(`"${sequence}"`));
   const once = decode(text);
-  // A string that holds JSON is escaped twice. Both readings are kept, since `C:\new` is also right as it stands.
-  return NESTED_JSON.test(text) && once.includes("\\") ? `${once}\n${decode(once)}` : once;
+  // Where it is not certain that a backslash is an escape, both readings are kept: `C:\new` is right as it stands.
+  const readings = IS_JSON.test(text) ? [once] : [once, text];
+  // A string that holds JSON is escaped twice.
+  if (NESTED_JSON.test(text) && once.includes("\\")) readings.push(decode(once));
+  return readings.join("\n");
 }
 
 /** Everything in a message that search looks at. */

@@ -1,6 +1,7 @@
 /** The entry point of the thread that works off a long log on a second core. Bundled as `dist/word-thread.js`. */
 import { workerData } from "node:worker_threads";
-import { openCatalogReader, openWordIndex } from "../database";
+import type { Database } from "better-sqlite3";
+import { type Catalog, openCatalogReader, openWordIndex } from "../database";
 import { SIGNAL, ThreadSignal } from "./thread-signal";
 import { WordWriter } from "./word-writer";
 
@@ -17,16 +18,22 @@ function waitForMore(): boolean {
   return true;
 }
 
-const catalog = openCatalogReader(dataDir);
-const index = openWordIndex(dataDir);
-try {
-  const writer = new WordWriter(catalog, index);
+function follow(writer: WordWriter): void {
   while (signal.is(SIGNAL.follow) || (signal.is(SIGNAL.finish) && writer.isBehind)) {
     const endMs = performance.now() + BATCH_MS;
     writer.apply(() => performance.now() < endMs && !signal.is(SIGNAL.stop), waitForMore);
   }
+}
+
+let catalog: Catalog | undefined;
+let index: Database | undefined;
+// The engine may be waiting for the end, so that is signalled even when a file cannot be opened.
+try {
+  catalog = openCatalogReader(dataDir);
+  index = openWordIndex(dataDir);
+  follow(new WordWriter(catalog, index));
 } finally {
-  index.close();
-  catalog.$client.close();
+  index?.close();
+  catalog?.$client.close();
   signal.raise(SIGNAL.ended);
 }
