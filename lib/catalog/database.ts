@@ -9,6 +9,7 @@ import { state } from "@/db/catalog/schema";
 import { TITLE_INDEX, WORD_INDEX } from "@/db/catalog/search-index";
 import { systemCodeOf } from "@/lib/model/errors";
 import { packageRoot } from "@/lib/package-root";
+import { makePrivate } from "@/lib/private-mode";
 
 export type Catalog = BetterSQLite3Database & { $client: Database.Database };
 
@@ -66,6 +67,7 @@ function isUsable(dataDir: string, version: number): boolean {
 function createFile(path: string, pageBytes: number, version: number, fill: (sqlite: Database.Database) => void) {
   const sqlite = new Database(path);
   try {
+    makePrivate(path, "file");
     sqlite.pragma(`page_size = ${pageBytes}`);
     sqlite.pragma("journal_mode = WAL");
     sqlite.transaction(() => {

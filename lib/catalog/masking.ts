@@ -1,6 +1,7 @@
 /** A session's secrets are masked in its own transcript, and in those of its subagents. */
-import { Mask } from "@/lib/library/mask";
+
 import { type Owner, sessionOwner, type Vault } from "@/lib/library/vault";
+import { Mask } from "@/lib/mask";
 import { idsOf } from "@/lib/sources/mounts";
 import type { SessionFacts } from "@/lib/sources/source";
 import type { Catalog } from "./database";

@@ -2,7 +2,7 @@
 import { hash } from "node:crypto";
 import type { Job } from "@/lib/catalog/indexing/reading";
 import { maskedFacts } from "@/lib/catalog/masking";
-import type { Mask } from "@/lib/library/mask";
+import type { Mask } from "@/lib/mask";
 import { idsOf } from "@/lib/sources/mounts";
 import type { Chunk, SessionFacts } from "@/lib/sources/source";
 import type { Copies, Copy, KeptRow } from "./copies";

@@ -6,6 +6,7 @@ import { type BetterSQLite3Database, drizzle } from "drizzle-orm/better-sqlite3"
 import { readMigrationFiles } from "drizzle-orm/migrator";
 import { AppError, isAppError, messageOf, systemCodeOf } from "@/lib/model/errors";
 import { packageRoot } from "@/lib/package-root";
+import { makePrivate } from "@/lib/private-mode";
 
 export type Library = BetterSQLite3Database & { $client: Database.Database };
 
@@ -53,6 +54,7 @@ export function openLibrary(dataDir: string, migrations = libraryMigrations()): 
       );
     }
     sqlite = new Database(path);
+    makePrivate(path, "file");
     sqlite.pragma("journal_mode = WAL");
     sqlite.pragma("synchronous = FULL");
     // Without it, a sync on macOS stops at the drive's cache.

@@ -2,12 +2,12 @@
 import { hash, randomUUID } from "node:crypto";
 import { and, eq, inArray } from "drizzle-orm";
 import { secrets } from "@/db/library/schema";
+import { Mask } from "@/lib/mask";
 import { API_KEY, type SecretState } from "@/lib/model/chat";
 import { AppError } from "@/lib/model/errors";
 import { Cipher, keyFilePath, readKeyFile } from "./cipher";
 import type { Library } from "./database";
 import type { Effect } from "./effects";
-import { Mask } from "./mask";
 
 type SecretRow = typeof secrets.$inferSelect;
 

@@ -3,6 +3,8 @@ export const LIMITS = {
   idChars: 512,
   tagChars: 40,
   tags: 50,
+  /** Sessions in one bulk change. */
+  selection: 100_000,
   queryChars: 1_000,
   /** Messages in one page, not counting tool results. */
   pageMessages: 500,

@@ -3,7 +3,7 @@ import { LIMITS } from "@/lib/model/limits";
 import { RULES } from "@/lib/model/organize";
 import { count, flag, listRequest, sessionId } from "@/lib/model/requests";
 
-export const selectionRequest = z.object({ session_ids: z.array(sessionId) });
+export const selectionRequest = z.object({ session_ids: z.array(sessionId).max(LIMITS.selection) });
 
 export const bulkRequest = selectionRequest
   .extend({

@@ -1,7 +1,8 @@
-import { chmodSync, existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import envPaths from "env-paths";
 import { AppError, toFailure } from "@/lib/model/errors";
+import { makePrivate } from "@/lib/private-mode";
 import { expandHome } from "@/lib/sources/roots";
 import type { Host } from "@/lib/sources/source";
 
@@ -16,11 +17,7 @@ export function dataFolderOf(host: Host): string {
 /** Creates the folder, or closes an existing one to other users. On Windows it inherits the profile's protection. */
 export function makePrivateFolder(path: string): void {
   mkdirSync(path, { recursive: true, mode: 0o700 });
-  try {
-    chmodSync(path, 0o700);
-  } catch {
-    // Some file systems have no modes, and a mounted volume may belong to another user. `doctor` reports it.
-  }
+  makePrivate(path, "folder");
 }
 
 /** On a full or read-only disk, SQLite would say only "disk I/O error" or "unable to open database file". */

@@ -1,8 +1,8 @@
 /** All that it takes to reach a provider on behalf of one session. */
 import { z } from "zod";
 import type { Engine } from "@/lib/engine/engine";
-import type { Mask } from "@/lib/library/mask";
 import { sessionOwner } from "@/lib/library/vault";
+import type { Mask } from "@/lib/mask";
 import { API_KEY, type Provider, type ProviderView } from "@/lib/model/chat";
 import { AppError } from "@/lib/model/errors";
 import { keyOf } from "./settings";

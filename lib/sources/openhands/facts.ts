@@ -3,7 +3,7 @@ import type { RunState } from "@/lib/model/message";
 import { resumeCommand } from "../resume-command";
 import type { SessionFacts } from "../source";
 import { type Conversation, writtenAt } from "./conversation";
-import { maskSecrets } from "./secrets";
+import { maskOf } from "./secrets";
 
 const STATES = new Map<string | undefined, RunState>([
   ["running", "running"],
@@ -48,7 +48,7 @@ export function factsOf(
     fingerprint,
     kind: owner ? "subagent" : "foreign",
     ...origin,
-    title: maskSecrets(meta?.title ?? state?.title, secrets),
+    title: maskOf(secrets).all(meta?.title ?? state?.title),
     parent: parentOf(conversation),
     workspace: state?.workspace ?? meta?.workspace,
     model: state?.model,

@@ -2,10 +2,11 @@
  * A conversation's settings are never shown, but an event can quote them: an error that repeats the key,
  * or a command that prints `base_state.json`.
  */
+import { Mask } from "@/lib/mask";
 import { tryParseJson } from "../json-file";
 
 /** What OpenHands itself puts in place of the secrets that it recognises. */
-const MASK = "<secret-hidden>";
+const STAND_IN = "<secret-hidden>";
 /** Shorter values are stand-ins such as "ollama", and masking them would garble ordinary text. */
 const SHORTEST_SECRET = 8;
 
@@ -16,9 +17,6 @@ const DESCRIPTIVE = /^(kind|description|url|content-type|accept|\w*(path|home|_d
 
 /** The field of a registered secret, and the names of environment variables. */
 const MAY_BE_SECRET = /^(value|[A-Z][A-Z\d_]+)$/;
-
-/** Fields of a message that hold our own words. */
-const STRUCTURAL = new Set(["role", "type", "notice", "kind", "state"]);
 
 function* secretValues(value: unknown, name: string, isInSecretMap: boolean): Generator<string, void> {
   if (typeof value === "string" && (SECRET_NAME.test(name) || (isInSecretMap && !DESCRIPTIVE.test(name)))) {
@@ -46,18 +44,7 @@ export function secretsInDamaged(text: string): string[] {
   );
 }
 
-/** Masks every text within `value`, also where the secret is quoted in JSON. */
-export function maskSecrets<Value>(value: Value, secrets: string[]): Value {
-  const forms = new Set(secrets.flatMap((secret) => [secret, JSON.stringify(secret).slice(1, -1)]));
-  // The longest first, so that one secret inside another leaves nothing of either.
-  const ordered = [...forms].sort((a, b) => b.length - a.length);
-  function mask(part: unknown): unknown {
-    if (typeof part === "string") return ordered.reduce((text, secret) => text.replaceAll(secret, MASK), part);
-    if (Array.isArray(part)) return part.map(mask);
-    if (typeof part !== "object" || part === null) return part;
-    return Object.fromEntries(
-      Object.entries(part).map(([key, child]) => [key, STRUCTURAL.has(key) ? child : mask(child)]),
-    );
-  }
-  return ordered.length > 0 ? (mask(value) as Value) : value;
+export function maskOf(secrets: string[]): Mask {
+  const unnamed = secrets.map((value) => ({ name: "", value }));
+  return new Mask(unnamed, () => STAND_IN);
 }

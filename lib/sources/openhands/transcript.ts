@@ -10,7 +10,7 @@ import { zoneShift } from "./clock";
 import { type Conversation, type EventFile, writtenAt } from "./conversation";
 import { CHUNK_EVENTS, EventLog, type Route } from "./event-log";
 import { messagesOf } from "./messages";
-import { maskSecrets } from "./secrets";
+import { maskOf } from "./secrets";
 import type { ConversationStore } from "./store";
 
 interface Progress {
@@ -131,7 +131,7 @@ export function readChunk(store: ConversationStore, conversation: Conversation, 
   };
   return {
     ...chunk,
-    messages: maskSecrets(chunk.messages, secrets),
+    messages: maskOf(secrets).all(chunk.messages),
     findings: { createdAt: conversation.meta.value?.createdAt ?? draft.state.startedAt },
     checkpoint: JSON.stringify(checkpoint),
   };

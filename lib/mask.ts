@@ -1,4 +1,4 @@
-/** Puts a secret's name wherever its value turns up. */
+/** Puts a stand-in, by default a secret's name, wherever its value turns up. */
 
 export interface NamedValue {
   name: string;
@@ -14,6 +14,9 @@ function spellingsOf(value: string): string[] {
   return [value, escaped(value), escaped(escaped(value)), ascii, encodeURIComponent(value.toWellFormed())];
 }
 
+/** A pattern cannot hold a long value, such as a certificate, so it only finds where one may start. */
+const START_CHARS = 200;
+
 const literal = (text: string) => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 
 /** Fields that hold one of a fixed set of words, or an id, rather than anybody's text. */
@@ -24,20 +27,33 @@ const isPicture = (key: string, text: string) => key === "url" && /^data:image\/
 
 export class Mask {
   private readonly standIns = new Map<string, string>();
+  private readonly longestFirst: string[];
   private readonly pattern?: RegExp;
 
-  constructor(secrets: NamedValue[]) {
+  constructor(secrets: NamedValue[], standInFor = (name: string) => `[secret:${name}]`) {
     for (const { name, value } of secrets) {
-      const standIn = `[secret:${name}]`;
+      const standIn = standInFor(name);
       // Mapped to itself, so that masking twice changes nothing even where a value is part of a name.
       for (const spelling of [standIn, ...spellingsOf(value)]) this.standIns.set(spelling, standIn);
     }
-    const longestFirst = [...this.standIns.keys()].sort((a, b) => b.length - a.length);
-    if (secrets.length > 0) this.pattern = new RegExp(longestFirst.map(literal).join("|"), "g");
+    this.longestFirst = [...this.standIns.keys()].filter(Boolean).sort((a, b) => b.length - a.length);
+    const starts = this.longestFirst.map((spelling) => literal(spelling.slice(0, START_CHARS)));
+    if (secrets.length > 0) this.pattern = new RegExp(starts.join("|"), "g");
   }
 
   text(text: string): string {
-    return this.pattern ? text.replace(this.pattern, (found) => this.standIns.get(found) ?? "") : text;
+    const { pattern } = this;
+    if (!pattern) return text;
+    let [masked, end] = ["", 0];
+    for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
+      const { index } = match;
+      const found = this.longestFirst.find((spelling) => text.startsWith(spelling, index));
+      pattern.lastIndex = index + (found?.length ?? 1);
+      if (!found) continue;
+      masked += text.slice(end, index) + this.standIns.get(found);
+      end = pattern.lastIndex;
+    }
+    return masked + text.slice(end);
   }
 
   /** Every text in plain data, such as messages. */
@@ -55,7 +71,7 @@ export class Mask {
   /** For text that is still arriving: what can be shown now, and the end that may yet turn out to be a secret. */
   split(text: string): [shown: string, held: string] {
     if (!this.pattern) return [text, ""];
-    const spellings = [...this.standIns.keys()];
+    const spellings = this.longestFirst;
     const mayGrow = (rest: string) => spellings.some((each) => each.length > rest.length && each.startsWith(rest));
     let end = 0;
     while (end < text.length && !mayGrow(text.slice(end))) {

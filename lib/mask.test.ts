@@ -28,3 +28,12 @@ test("a picture whose bytes happen to spell a value is left whole", () => {
   const urls = [{ url: "data:image/png;base64,AA4711AA" }, { url: "/a.png?pin=4711" }];
   expect(mask.all(urls)).toEqual([urls[0], { url: "/a.png?pin=[secret:PIN]" }]);
 });
+
+test("a value is masked however long it is, and text that only starts like it is not", () => {
+  const value = '{"é": 1}'.repeat(2_000);
+  const mask = new Mask([{ name: "ACCOUNT", value }]);
+  const start = value.slice(0, 1_000);
+  expect(mask.text(`${start} ${encodeURIComponent(value)} ${value}`)).toBe(
+    `${start} [secret:ACCOUNT] [secret:ACCOUNT]`,
+  );
+});
