@@ -1,16 +1,15 @@
 /** Works out what an erase would remove, and refuses now whatever it would refuse later. It changes nothing. */
-import { randomUUID } from "node:crypto";
 import { and, eq, inArray } from "drizzle-orm";
 import { trash } from "@/db/library/schema";
 import { descendantsOf, rowById } from "@/lib/catalog/session-rows";
 import type { Engine } from "@/lib/engine/engine";
 import { AppError } from "@/lib/model/errors";
-import { now } from "@/lib/model/time";
 import type { EraseSummary } from "@/lib/model/trash";
 import { checkErasable } from "@/lib/policy/guard";
 import { checkRemovable } from "@/lib/sources/folders";
 import { idsOf, type Located } from "@/lib/sources/mounts";
 import { found } from "./context";
+import { deletion } from "./delete";
 import { filesOfPiece, readPieceIfSound, recordOf } from "./pieces";
 import { findEntry, type TrashRequest, type TrashRow } from "./trash-entries";
 
@@ -39,16 +38,7 @@ function entryForOrphan(engine: Engine, request: TrashRequest): TrashRow {
   if (!("session_id" in request)) throw new AppError("not_found", "This is not in Trash.");
   const { facts } = found(engine.mounts.locate(request.session_id));
   checkErasable(engine, facts, { isInTrash: false });
-  const { title, messageCount } = found(engine.indexer.refresh(facts.id));
-  return {
-    id: randomUUID(),
-    kind: "session",
-    sessionId: facts.id,
-    title,
-    messageCount,
-    createdAt: now(),
-    erasing: null,
-  };
+  return { ...deletion(facts, found(engine.indexer.refresh(facts.id))).entry, erasing: null };
 }
 
 function sessionPlan({ catalog, keeper }: Engine, entry: TrashRow, located: Located | undefined): Plan {
