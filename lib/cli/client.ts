@@ -36,6 +36,8 @@ export class Client {
   private async request(path: string, init?: RequestInit): Promise<Response> {
     const response = await this.send(path, init);
     if (response.ok) return response;
+    // Node sends this by itself, with no body.
+    if (response.status === 431) throw new AppError("bad_request", "The query or the id is too long.");
     const { code, error }: Failure = await response.json();
     throw new AppError(code, error);
   }

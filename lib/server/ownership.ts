@@ -9,6 +9,7 @@ import Database from "better-sqlite3";
 import { z } from "zod";
 import { AppError, messageOf, systemCodeOf } from "@/lib/model/errors";
 import { packageRoot } from "@/lib/package-root";
+import { makePrivate } from "@/lib/private-mode";
 import { replaceFile } from "@/lib/replace-file";
 import { checkWritable, makePrivateFolder } from "@/lib/settings/data-folder";
 
@@ -28,8 +29,11 @@ const addressPath = (dataDir: string) => join(dataDir, "server.json");
 
 /** This is the first use of SQLite in the process, and so where a missing or mismatched binding shows. */
 function openLockFile(dataDir: string): Database.Database {
+  const path = join(dataDir, "owner.lock");
   try {
-    return new Database(join(dataDir, "owner.lock"), { timeout: 0 });
+    const lock = new Database(path, { timeout: 0 });
+    makePrivate(path, "file");
+    return lock;
   } catch (error) {
     if (systemCodeOf(error) !== "ERR_DLOPEN_FAILED" && !messageOf(error).includes("bindings file")) throw error;
     throw new AppError(

@@ -57,10 +57,7 @@ export class Indexer {
       this.followWords();
       listener.committed(changed, removed);
     });
-    this.words = new WordFollower(catalog, {
-      ...wordThread,
-      ended: (error) => (error ? this.pauseAfter(error) : this.wake()),
-    });
+    this.words = new WordFollower(catalog, { ...wordThread, ended: () => this.wake() });
     this.agenda = new Agenda(this.bench);
     this.sweep = this.agenda.sweep;
     this.schedules = this.agenda.schedules;
@@ -177,14 +174,10 @@ export class Indexer {
       try {
         if (this.slice()) this.wake();
       } catch (error) {
-        this.pauseAfter(error);
+        this.pausedUntilMs = performance.now() + RETRY_MS;
+        this.listener.failed(error);
       }
     });
-  }
-
-  private pauseAfter(error: unknown): void {
-    this.pausedUntilMs = performance.now() + RETRY_MS;
-    this.listener.failed(error);
   }
 
   private followWords(): void {

@@ -19,8 +19,8 @@ export interface WordThreadOptions {
   dataDir: string;
   /** The built `word-thread.ts`. Without it, all is done on the calling thread. */
   script?: string;
-  /** Called with the error, if there was one. */
-  ended(error?: unknown): void;
+  /** The thread has ended, perhaps with work left. */
+  ended(): void;
 }
 
 export class WordFollower {
@@ -28,6 +28,7 @@ export class WordFollower {
   private readonly writer: WordWriter;
   private thread?: ThreadSignal;
   private isHeld = false;
+  private hasThreadFailed = false;
 
   constructor(
     private readonly catalog: Catalog,
@@ -46,7 +47,8 @@ export class WordFollower {
     if (this.thread || this.isHeld || !this.writer.isBehind) return false;
     this.writer.apply((work) => work < INLINE_CHARS);
     if (!this.writer.isBehind) return false;
-    if (this.options.script && this.writer.isBehindBy(LONG_LOG)) this.startThread(this.options.script);
+    const { script } = this.options;
+    if (script && !this.hasThreadFailed && this.writer.isBehindBy(LONG_LOG)) this.startThread(script);
     return !this.thread;
   }
 
@@ -85,18 +87,18 @@ export class WordFollower {
   private startThread(script: string): void {
     const signal = new ThreadSignal();
     this.thread = signal;
-    let failure: unknown;
     new Worker(script, {
       workerData: { dataDir: this.options.dataDir, buffer: signal.buffer },
       resourceLimits: { maxYoungGenerationSizeMb: 6 },
     })
-      .on("error", (error) => {
-        failure = error;
+      .on("error", () => {
+        // This thread takes over. If the fault is in the files, it meets the same error, and reports it.
+        this.hasThreadFailed = true;
       })
       .on("exit", () => {
         if (this.thread !== signal) return;
         this.thread = undefined;
-        this.options.ended(failure);
+        this.options.ended();
       });
   }
 

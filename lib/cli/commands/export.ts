@@ -1,4 +1,7 @@
+import { existsSync } from "node:fs";
+import { dirname } from "node:path";
 import { Command, Option } from "commander";
+import { AppError } from "@/lib/model/errors";
 import { replaceFile } from "@/lib/replace-file";
 import { withIndexedClient } from "../indexing";
 import type { JsonFlag } from "../options";
@@ -20,6 +23,9 @@ export const exportSession = new Command("export")
   .option("--mask", "mask text that looks like a key")
   .option("-o, --output <file>", "write to this file instead of printing")
   .action(async (session_id: string, { format, json, output, subagents, mask }: Flags) => {
+    if (output && !existsSync(dirname(output))) {
+      throw new AppError("bad_request", `There is no folder at ${dirname(output)}.`);
+    }
     const text = await withIndexedClient(async (client) => {
       const query = { session_id, format: json ? "json" : format, subagents, mask };
       return (await client.download("/api/session/export", query)).text();
