@@ -34,6 +34,12 @@ test("erase removes the folder and its subagents, loads no event, and spares a c
   expect(await (await app.restart()).ids()).toEqual([`openhands:${child.id}`]);
 });
 
+test("the plan counts what the subagents said too", async () => {
+  const { app, chat, request } = await inTrash();
+  const { body } = await app.get("/api/trash/erase-plan", request);
+  expect(body.message_count).toBeGreaterThan(chat.eventFiles.length);
+});
+
 test.each([
   ["another host", { owner_host: "elsewhere", owner_pid: deadPid }],
   ["a server that names no process", {}],

@@ -46,10 +46,11 @@ export function eraserFor(store: ConversationStore): SessionEraser {
       if (!conversation || !isInside(store.path, conversation.path)) return undefined;
       refuseIfHeld(conversation);
       for (const folder of [conversation.path, dirname(conversation.path)]) accessSync(folder, constants.W_OK);
+      const subagents = store.subagentsOf(conversation);
       return {
         segmentIds: [conversation.id],
-        subagentIds: store.subagentsOf(conversation).map((subagent) => subagent.id),
-        messageCount: conversation.events.count,
+        subagentIds: subagents.map((subagent) => subagent.id),
+        messageCount: subagents.reduce((sum, { events }) => sum + events.count, conversation.events.count),
         files: [conversation.path],
       };
     },
