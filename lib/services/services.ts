@@ -80,6 +80,8 @@ export class Services {
 
   /** Throws the catalog away. It fills again in the background. */
   async reindex(): Promise<void> {
+    // A restart that is under way would swallow this one.
+    await this.ready();
     this.lastStatus = { ...this.lastStatus, indexing: true };
     this.supervisor.restart({ rebuild: true, asked: true });
     await this.ready();

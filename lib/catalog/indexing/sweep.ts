@@ -42,7 +42,9 @@ export class Sweep {
       const row = entry.suspect && time >= entry.restUntilMs ? rowById(this.bench.catalog, id) : undefined;
       if (!row) continue;
       entry.suspect = false;
-      entry.restUntilMs = time + pauseMs(row, OPEN_BYTES_PER_SECOND);
+      // Open sessions share one budget.
+      const resting = [...this.open.values()].filter((other) => other.restUntilMs > time).length;
+      entry.restUntilMs = time + pauseMs(row, OPEN_BYTES_PER_SECOND / (resting + 1));
       return row.slot;
     }
     if (time < this.restUntilMs) return undefined;
