@@ -6,7 +6,8 @@ import { type HermesHome, idsOfOrigin, LONG, NEEDLES } from "./hermes-home";
 import { COMMON_WORD, RARE_WORD } from "./prose";
 import type { Server } from "./server";
 
-const IDLE_SECONDS = 30;
+/** Long enough to take in one full scan. */
+const IDLE_SECONDS = 120;
 
 interface Rows {
   sessions: { session_id: string }[];

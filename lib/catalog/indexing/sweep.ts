@@ -8,10 +8,10 @@ import { rowById } from "../session-rows";
 import type { Workbench } from "./reading";
 
 const OPEN_SESSIONS = 8;
-/** Bytes of transcript checked each second. Reading does some 30 MB/s, so these are about 0.3% and 15% of a core. */
-const SWEEP_BYTES_PER_SECOND = 100_000;
+/** Bytes of transcript checked each second. Reading does some 30 MB/s, so these are about 0.2% and 15% of a core. */
+const SWEEP_BYTES_PER_SECOND = 50_000;
 const OPEN_BYTES_PER_SECOND = 5_000_000;
-const SHORTEST_SWEEP_PAUSE_MS = 500;
+const SHORTEST_SWEEP_PAUSE_MS = 1_000;
 
 const pauseMs = (row: SessionRow, rate: number) => ((row.digest?.bytes ?? 0) / rate) * 1000;
 
