@@ -37,6 +37,8 @@ export const sessions = sqliteTable(
   {
     /** Never reused. It is the high part of its messages' ids. */
     slot: integer("slot").primaryKey({ autoIncrement: true }),
+    /** Different after every write that a reader could see. */
+    stamp: integer("stamp").notNull(),
     id: text("id").notNull().unique(),
     source: text("source").notNull(),
     agent: text("agent").notNull(),

@@ -1,5 +1,6 @@
 import { state } from "@/db/catalog/schema";
-import { type Catalog, perCatalog } from "./database";
+import { perConnection } from "@/lib/per-connection";
+import type { Catalog } from "./database";
 
 const MOST_CACHED = 200;
 
@@ -8,7 +9,7 @@ const MOST_CACHED = 200;
  * New messages leave the shape alone, which is why a writing agent does not slow the sidebar.
  */
 export function cachedByShape<T>() {
-  const cacheOf = perCatalog((catalog) => ({
+  const cacheOf = perConnection((catalog) => ({
     readShape: catalog.select({ shape: state.shape }).from(state).prepare(),
     shape: -1,
     values: new Map<string, T>(),

@@ -117,13 +117,3 @@ export function openCatalogReader(dataDir: string): Catalog {
   sqlite.prepare("ATTACH ? AS words").run(words);
   return drizzle(sqlite);
 }
-
-/** Prepares a module's statements once for each connection. */
-export function perCatalog<T>(prepare: (catalog: Catalog) => T): (catalog: Catalog) => T {
-  const prepared = new WeakMap<Catalog, T>();
-  return (catalog) => {
-    const value = prepared.get(catalog) ?? prepare(catalog);
-    prepared.set(catalog, value);
-    return value;
-  };
-}

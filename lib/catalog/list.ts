@@ -6,7 +6,8 @@ import type { SessionList } from "@/lib/model/session";
 import { cachedByShape } from "./counts";
 import { decodeCursor, encodeCursor } from "./cursor";
 import type { Catalog } from "./database";
-import { rowById, toSessionRows } from "./session-rows";
+import { cachedRow } from "./row-cache";
+import { rowById } from "./session-rows";
 import { summariesOf } from "./summary";
 
 type ListQuery = z.output<typeof listRequest>;
@@ -54,21 +55,26 @@ export function countSessions(catalog: Catalog, filters: Filters): number {
 
 /** The query for one page, with one row more than `limit`. Pages follow a key, so they hold while rows come and go. */
 export function pageQuery(catalog: Catalog, { limit, cursor, ...filters }: ListQuery) {
-  const { pinned, activeAt, slot } = sessions;
+  const { pinned, activeAt, slot, stamp } = sessions;
   const order = filters.top_level ? [pinned, activeAt, slot] : [activeAt, slot];
   const place = cursor ? decodeCursor(listCursor, cursor).slice(-order.length) : undefined;
   return catalog
-    .select()
+    .select({ slot, stamp })
     .from(sessions)
     .where(and(conditionsOf(catalog, filters), place && sql`${order} < ${place}`))
     .orderBy(...order.map((column) => desc(column)))
     .limit(limit === undefined ? -1 : limit + 1);
 }
 
+const cachedPageQuery = cachedByShape<ReturnType<ReturnType<typeof pageQuery>["prepare"]>>();
+
 /** Newest first by last message. */
 export function listSessions(catalog: Catalog, query: ListQuery): SessionList {
   const { limit, cursor: _, ...filters } = query;
-  const rows = toSessionRows(pageQuery(catalog, query).values());
+  const statement = cachedPageQuery(catalog, JSON.stringify(query), () => pageQuery(catalog, query).prepare());
+  const rows = (statement.values() as [number, number][]).flatMap(
+    ([slot, stamp]) => cachedRow(catalog, { slot, stamp }) ?? [],
+  );
   const page = rows.slice(0, limit);
   const last = rows.length > page.length ? page.at(-1) : undefined;
   return {

@@ -2,7 +2,8 @@
 import { and, gte, lt, type Placeholder, sql } from "drizzle-orm";
 import { type MessageRow, messages, type SessionRow } from "@/db/catalog/schema";
 import { isPrompt, type Message } from "@/lib/model/message";
-import { type Catalog, perCatalog } from "./database";
+import { perConnection } from "@/lib/per-connection";
+import type { Catalog } from "./database";
 import { rowsReader } from "./whole-rows";
 
 /** Room for 16 million messages a session, with ids that stay exact as JavaScript numbers. */
@@ -46,7 +47,7 @@ export function toMessage(row: MessageRow): Message {
 }
 
 const toMessageRows = rowsReader(messages);
-const selectSpan = perCatalog((catalog) =>
+const selectSpan = perConnection((catalog) =>
   catalog.select().from(messages).where(withinSpan).orderBy(messages.id).prepare(),
 );
 

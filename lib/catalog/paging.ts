@@ -3,7 +3,8 @@ import { and, asc, desc, ne, sql } from "drizzle-orm";
 import { messages, type SessionRow } from "@/db/catalog/schema";
 import { LIMITS } from "@/lib/model/limits";
 import type { Message } from "@/lib/model/message";
-import { type Catalog, perCatalog } from "./database";
+import { perConnection } from "@/lib/per-connection";
+import type { Catalog } from "./database";
 import { messagesOf, positionOf, span, withinSpan } from "./message-rows";
 
 export interface PageRequest {
@@ -12,7 +13,7 @@ export interface PageRequest {
   msg_from?: number;
 }
 
-const nthSpoken = perCatalog((catalog) => {
+const nthSpoken = perConnection((catalog) => {
   const select = (direction: typeof asc) =>
     catalog
       .select({ id: messages.id })

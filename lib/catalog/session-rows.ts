@@ -1,12 +1,13 @@
 /** Look-ups of single session rows, for readers and the indexer alike. */
 import { and, eq, getTableColumns, sql } from "drizzle-orm";
 import { aliases, type SessionRow, sessions } from "@/db/catalog/schema";
-import { type Catalog, perCatalog } from "./database";
+import { perConnection } from "@/lib/per-connection";
+import type { Catalog } from "./database";
 import { rowsReader } from "./whole-rows";
 
-export const toSessionRows = rowsReader(sessions);
+const toSessionRows = rowsReader(sessions);
 
-const statements = perCatalog((catalog) => ({
+const statements = perConnection((catalog) => ({
   byId: catalog
     .select(getTableColumns(sessions))
     .from(aliases)

@@ -24,11 +24,20 @@ export function ownCost({ facts, digest }: SessionRow): number | null {
   return digest?.findings.costUsd ?? facts.costUsd ?? null;
 }
 
+const knownRefusals = new Map<string, SessionSummary["refused"]>();
+
+function refusedFor(row: SessionRow): SessionSummary["refused"] {
+  const key = `${row.kind} ${row.visibility}`;
+  const refused = knownRefusals.get(key) ?? refusalsOf({ kind: row.kind, deleted: isDeleted(row) });
+  knownRefusals.set(key, refused);
+  return refused;
+}
+
 function toSummary(row: SessionRow, parent: SessionRow | undefined): SessionSummary {
   const { facts, spawn } = row;
   const findings = row.digest?.findings;
   const state = stateOf(row);
-  const refused = refusalsOf({ kind: row.kind, deleted: isDeleted(row) });
+  const refused = refusedFor(row);
   const streamId = state === "running" ? facts.pending?.streamId : undefined;
   return {
     session_id: row.id,

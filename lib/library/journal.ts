@@ -8,15 +8,31 @@
  *
  * After a crash, a change that had renamed a file is finished, and any other is dropped.
  */
-import { eq } from "drizzle-orm";
+import { eq, sql } from "drizzle-orm";
 import { journal } from "@/db/library/schema";
 import { AppError } from "@/lib/model/errors";
+import { perConnection } from "@/lib/per-connection";
 import { FileChanges } from "@/lib/sources/file-changes";
 import type { Library } from "./database";
 import { applyEffect, type Effect } from "./effects";
 import { discard, type FileStep, flushFolders, stage, stepsOf, take, takeBack, wasTaken } from "./file-steps";
 
 const ATTEMPTS = 5;
+
+const byId = eq(journal.id, sql.placeholder("id"));
+const statements = perConnection((library) => ({
+  all: library.select().from(journal).prepare(),
+  add: library
+    .insert(journal)
+    .values({ steps: sql.placeholder("steps") })
+    .prepare(),
+  setPending: library
+    .update(journal)
+    .set({ pending: sql`${sql.placeholder("json")}` })
+    .where(byId)
+    .prepare(),
+  remove: library.delete(journal).where(byId).prepare(),
+}));
 
 export interface Draft {
   files: FileChanges;
@@ -28,16 +44,16 @@ export interface Draft {
  * the rest of a pin.
  */
 export function withoutSync<T>(library: Library, work: () => T): T {
-  library.$client.pragma("synchronous = NORMAL");
+  library.$client.exec("PRAGMA synchronous = NORMAL");
   try {
     return work();
   } finally {
-    library.$client.pragma("synchronous = FULL");
+    library.$client.exec("PRAGMA synchronous = FULL");
   }
 }
 
 function setPending(library: Library, id: number, pending: Effect[] | null): void {
-  library.update(journal).set({ pending }).where(eq(journal.id, id)).run();
+  statements(library).setPending.run({ id, json: pending && JSON.stringify(pending) });
 }
 
 function applyAll(library: Library, effects: Effect[], entryId?: number): void {
@@ -49,13 +65,13 @@ function applyAll(library: Library, effects: Effect[], entryId?: number): void {
 
 function forget(library: Library, id: number, steps: FileStep[]): void {
   discard(steps);
-  withoutSync(library, () => library.delete(journal).where(eq(journal.id, id)).run());
+  withoutSync(library, () => statements(library).remove.run({ id }));
 }
 
 /** False if another program got to one of the files first. */
 function carryOut(library: Library, { files, effects }: Draft): boolean {
   const steps = stepsOf(files);
-  const { id } = withoutSync(library, () => library.insert(journal).values({ steps }).returning().get());
+  const id = Number(withoutSync(library, () => statements(library).add.run({ steps })).lastInsertRowid);
   const taken: FileStep[] = [];
   try {
     stage(steps, files);
@@ -88,7 +104,7 @@ function tidyUp(library: Library, id: number, steps: FileStep[]): void {
 
 /** Finishes or drops whatever a crash left half done. */
 export function recover(library: Library): void {
-  for (const { id, steps, pending } of library.select().from(journal).all()) {
+  for (const { id, steps, pending } of statements(library).all.all()) {
     if (pending && steps[0] && wasTaken(steps[0])) {
       // From a file that another program has saved since, the rest is left alone: the library's record is enough.
       for (const step of steps) if (!wasTaken(step) && !take(step)) break;

@@ -64,6 +64,7 @@ export class Matcher {
       const most = found.length + limit;
       for (const range of occurrences(folded, term, pattern)) if (found.push(range) >= most) break;
     }
+    if (found.length === 0) return found;
     const unfold = unfolder(text);
     return merged(found).map(([start, end]) => [unfold(start), unfold(end)]);
   }

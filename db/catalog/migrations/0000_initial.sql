@@ -27,6 +27,7 @@ CREATE TABLE `messages` (
 CREATE INDEX `messages_delegating` ON `messages` (`id`) WHERE delegation = 1;--> statement-breakpoint
 CREATE TABLE `sessions` (
 	`slot` integer PRIMARY KEY AUTOINCREMENT NOT NULL,
+	`stamp` integer NOT NULL,
 	`id` text NOT NULL,
 	`source` text NOT NULL,
 	`agent` text NOT NULL,

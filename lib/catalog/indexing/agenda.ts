@@ -1,7 +1,7 @@
 /** What the indexer does next. It knows nothing of transactions or timers, and is stepped inside a transaction. */
 import { eq, sql } from "drizzle-orm";
 import { sessions, UNREAD } from "@/db/catalog/schema";
-import { perCatalog } from "../database";
+import { perConnection } from "@/lib/per-connection";
 import { rowById } from "../session-rows";
 import { type Job, readSession, type Workbench } from "./reading";
 import { scanSource } from "./scanning";
@@ -12,7 +12,7 @@ import { Sweep } from "./sweep";
 /** How long after a failure the same thing is tried again. */
 export const RETRY_MS = 30_000;
 
-const firstWaiting = perCatalog((catalog) =>
+const firstWaiting = perConnection((catalog) =>
   catalog
     .select({ slot: sessions.slot })
     .from(sessions)

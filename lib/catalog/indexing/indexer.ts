@@ -24,6 +24,8 @@ const POLL_MS = 250;
 const SLICE_MS = 5;
 /** How long work may stay uncommitted. */
 const BATCH_MS = 100;
+/** Commands often come in a run, and the next should not wait for background work. */
+const AFTER_COMMAND_MS = 50;
 
 export interface IndexerListener {
   /** Called after the commit, so whatever it names can be read. Both lists may be empty. */
@@ -42,6 +44,7 @@ export class Indexer {
   private readonly batch: Batch;
   private readonly words: WordFollower;
   private pollTimer?: NodeJS.Timeout;
+  private rest?: NodeJS.Timeout;
   private nextSlice?: NodeJS.Immediate;
   private pausedUntilMs = 0;
 
@@ -79,6 +82,7 @@ export class Indexer {
 
   stop(): void {
     clearInterval(this.pollTimer);
+    clearTimeout(this.rest);
     clearImmediate(this.nextSlice);
     this.pausedUntilMs = Number.POSITIVE_INFINITY;
     for (const schedule of this.schedules) schedule.close();
@@ -88,13 +92,13 @@ export class Indexer {
 
   /** Brings a session's row up to date now. Its messages follow in the background. */
   refresh(id: string): SessionRow | undefined {
-    this.wake();
+    this.restThenWork();
     return this.transact(() => refreshSession(this.bench, id, UNREAD.changed));
   }
 
   /** As `refresh`, in one commit. */
   refreshAll(ids: string[]): void {
-    this.wake();
+    this.restThenWork();
     this.transact(() => {
       for (const id of ids) refreshSession(this.bench, id, UNREAD.changed);
     });
@@ -167,17 +171,27 @@ export class Indexer {
     if (this.agenda.poll(isIdle) || !this.caughtUp) this.wake();
   }
 
+  /** However many commands come, there is a slice at the end of each rest. */
+  private restThenWork(): void {
+    clearImmediate(this.nextSlice);
+    this.nextSlice = undefined;
+    this.rest ??= setTimeout(() => this.work(), AFTER_COMMAND_MS);
+  }
+
   private wake(): void {
-    if (this.nextSlice || performance.now() < this.pausedUntilMs) return;
-    this.nextSlice = setImmediate(() => {
-      this.nextSlice = undefined;
-      try {
-        if (this.slice()) this.wake();
-      } catch (error) {
-        this.pausedUntilMs = performance.now() + RETRY_MS;
-        this.listener.failed(error);
-      }
-    });
+    if (this.nextSlice || this.rest || performance.now() < this.pausedUntilMs) return;
+    this.nextSlice = setImmediate(() => this.work());
+  }
+
+  private work(): void {
+    this.nextSlice = this.rest = undefined;
+    if (performance.now() < this.pausedUntilMs) return;
+    try {
+      if (this.slice()) this.wake();
+    } catch (error) {
+      this.pausedUntilMs = performance.now() + RETRY_MS;
+      this.listener.failed(error);
+    }
   }
 
   private followWords(): void {

@@ -6,7 +6,7 @@ import { isDeleted } from "../session-rows";
 /** The columns that are not projected. */
 export type RowInputs = Pick<
   SessionRow,
-  "slot" | "source" | "agent" | "facts" | "digest" | "spawn" | "childCount" | "unread" | "revision"
+  "slot" | "stamp" | "source" | "agent" | "facts" | "digest" | "spawn" | "childCount" | "unread" | "revision"
 >;
 
 function visibilityOf(inputs: RowInputs, overlay: Overlay, parent: SessionRow | undefined): Visibility {

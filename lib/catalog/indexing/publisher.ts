@@ -1,9 +1,11 @@
 /** The only writer of session rows. It keeps aliases, the title index and the links between rows in step. */
+import { randomInt } from "node:crypto";
 import { and, count, eq, sql } from "drizzle-orm";
 import { aliases, checkpoints, leftovers, type SessionRow, sessions, state, UNREAD } from "@/db/catalog/schema";
 import type { Overlays } from "@/lib/library/overlay";
+import { perConnection } from "@/lib/per-connection";
 import { idsOf, type Located } from "@/lib/sources/mounts";
-import { type Catalog, perCatalog } from "../database";
+import type { Catalog } from "../database";
 import { maskedFacts, maskingOf } from "../masking";
 import { ancestorsOf, isDeleted, rowById, rowBySlot } from "../session-rows";
 import { rowInserter } from "../whole-rows";
@@ -12,7 +14,7 @@ import { indexTitle } from "./title-index";
 
 const slotParameter = sql.placeholder("slot");
 
-const statements = perCatalog((catalog) => ({
+const statements = perConnection((catalog) => ({
   insert: rowInserter(catalog, sessions),
   remove: catalog.delete(sessions).where(eq(sessions.slot, slotParameter)).prepare(),
   lastSlot: catalog.$client.prepare<[], number>("SELECT seq FROM sqlite_sequence WHERE name = 'sessions'").pluck(),
@@ -68,6 +70,7 @@ export class Publisher {
     const isSame = earlier?.fingerprint === facts.fingerprint;
     return this.save(earlier, {
       slot: earlier?.slot ?? (this.sql.lastSlot.get() ?? 0) + 1,
+      stamp: earlier?.stamp ?? 0,
       source: root.name,
       agent: root.kind.agent,
       facts,
@@ -123,7 +126,7 @@ export class Publisher {
 
   private write(slot: number, before: SessionRow | undefined, after: SessionRow | undefined): void {
     if (before) this.sql.remove.run({ slot });
-    if (after) this.sql.insert(after);
+    if (after) this.sql.insert({ ...after, stamp: randomInt(2 ** 47) });
     indexTitle(this.catalog, before, after);
     if (shapeOf(before) !== shapeOf(after)) this.sql.reshape.run();
 

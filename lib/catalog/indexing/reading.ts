@@ -2,9 +2,10 @@
 import { eq, sql } from "drizzle-orm";
 import { checkpoints, type SessionRow, UNREAD } from "@/db/catalog/schema";
 import type { Overlays } from "@/lib/library/overlay";
+import { perConnection } from "@/lib/per-connection";
 import { idsOf, type Mounts } from "@/lib/sources/mounts";
 import type { Chunk } from "@/lib/sources/source";
-import { type Catalog, perCatalog } from "../database";
+import type { Catalog } from "../database";
 import { requireMask } from "../masking";
 import { rowBySlot } from "../session-rows";
 import { rowInserter } from "../whole-rows";
@@ -26,7 +27,7 @@ export interface Workbench {
 }
 
 const bySlot = eq(checkpoints.slot, sql.placeholder("slot"));
-const statements = perCatalog((catalog) => ({
+const statements = perConnection((catalog) => ({
   get: catalog.select().from(checkpoints).where(bySlot).prepare(),
   drop: catalog.delete(checkpoints).where(bySlot).prepare(),
   set: rowInserter(catalog, checkpoints),

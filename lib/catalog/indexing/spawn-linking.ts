@@ -2,20 +2,21 @@
 import { and, gt, sql } from "drizzle-orm";
 import { messages, type SessionRow, sessions, state } from "@/db/catalog/schema";
 import { textOf } from "@/lib/model/message";
+import { perConnection } from "@/lib/per-connection";
 import { idsOf } from "@/lib/sources/mounts";
-import { type Catalog, perCatalog } from "../database";
+import type { Catalog } from "../database";
 import { messagesOf, positionOf, span, toMessage, withinSpan } from "../message-rows";
 import { rowBySlot, startOf, subagentsOf } from "../session-rows";
 import type { Workbench } from "./reading";
 import { type Assignment, matchSpawns } from "./spawn-matching";
 import { firstPrompts } from "./transcript-store";
 
-const delegating = perCatalog((catalog) =>
+const delegating = perConnection((catalog) =>
   // A literal, because SQLite uses a partial index only for a condition that it can see.
   catalog.select().from(messages).where(and(withinSpan, sql`delegation = 1`)).orderBy(messages.id).prepare(),
 );
 
-const setLinksDue = perCatalog(({ $client }) =>
+const setLinksDue = perConnection(({ $client }) =>
   $client.prepare<{ due: number }>("UPDATE state SET links_due = :due WHERE links_due != :due"),
 );
 

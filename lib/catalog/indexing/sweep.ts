@@ -12,6 +12,8 @@ const OPEN_SESSIONS = 8;
 const SWEEP_BYTES_PER_SECOND = 50_000;
 const OPEN_BYTES_PER_SECOND = 5_000_000;
 const SHORTEST_SWEEP_PAUSE_MS = 1_000;
+/** An agent writes in bursts, and one check after a burst does for all of it. */
+const BURST_MS = 500;
 
 const pauseMs = (row: SessionRow, rate: number) => ((row.digest?.bytes ?? 0) / rate) * 1000;
 
@@ -32,7 +34,11 @@ export class Sweep {
   }
 
   databaseWritten(source: string): void {
-    for (const [id, entry] of this.open) entry.suspect ||= rowById(this.bench.catalog, id)?.source === source;
+    for (const [id, entry] of this.open) {
+      if (entry.suspect || rowById(this.bench.catalog, id)?.source !== source) continue;
+      entry.suspect = true;
+      entry.restUntilMs = Math.max(entry.restUntilMs, performance.now() + BURST_MS);
+    }
   }
 
   /** The slot of a session that is due. */

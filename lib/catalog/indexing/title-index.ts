@@ -1,9 +1,10 @@
 import type { SessionRow } from "@/db/catalog/schema";
-import { type Catalog, perCatalog } from "../database";
+import { perConnection } from "@/lib/per-connection";
+import type { Catalog } from "../database";
 import { titleText } from "../search/title-text";
 import { wordTable } from "../word-index/word-table";
 
-const titleIndex = perCatalog(({ $client }) => wordTable($client, "title_index"));
+const titleIndex = perConnection(({ $client }) => wordTable($client, "title_index"));
 
 export function indexTitle(catalog: Catalog, before: SessionRow | undefined, after: SessionRow | undefined): void {
   if (before && after && titleText(before) === titleText(after)) return;

@@ -3,7 +3,8 @@ import { and, desc, eq, isNotNull, sql } from "drizzle-orm";
 import { type Digest, leftovers, type MessageRow, messages } from "@/db/catalog/schema";
 import { type Message, textOf } from "@/lib/model/message";
 import { headline } from "@/lib/model/text";
-import { type Catalog, perCatalog } from "../database";
+import { perConnection } from "@/lib/per-connection";
+import type { Catalog } from "../database";
 import { messageId, span, storedRows, toMessage, toMessageRow, withinSpan } from "../message-rows";
 import { rowBySlot } from "../session-rows";
 import { rowInserter } from "../whole-rows";
@@ -16,7 +17,7 @@ const CALL_LOOKBACK = 50;
 const TITLE_CHARS = 80;
 const FORK_PROMPTS = 200;
 
-const statements = perCatalog((catalog) => ({
+const statements = perConnection((catalog) => ({
   insert: rowInserter(catalog, messages),
   remove: catalog
     .delete(messages)

@@ -1,6 +1,7 @@
 /** FTS5 queries for terms. The index knows neither punctuation nor word order, so all that it gives is candidates. */
 import type { Term } from "@/lib/model/search-query";
-import { type Catalog, perCatalog } from "../database";
+import { perConnection } from "@/lib/per-connection";
+import type { Catalog } from "../database";
 import { POSITION_BITS, positionOf, span } from "../message-rows";
 import { wordsIn } from "./words";
 
@@ -9,7 +10,7 @@ const MOST_COMPLETIONS = 12;
 const PROBE_BATCH = 16;
 
 // FTS5 ignores a rowid bound that is not an integer, and a JavaScript number is bound as a float.
-const statements = perCatalog(({ $client }) => ({
+const statements = perConnection(({ $client }) => ({
   hits: $client.prepare<[string, number], number>("SELECT rowid FROM message_index(?) LIMIT ?").pluck(),
   hitsWithin: $client
     .prepare<[string, bigint, bigint, number], number>(

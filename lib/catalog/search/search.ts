@@ -6,7 +6,7 @@ import { parseQuery, type Term } from "@/lib/model/search-query";
 import { decodeCursor, encodeCursor } from "../cursor";
 import type { Catalog } from "../database";
 import { positionOf } from "../message-rows";
-import { rowBySlot } from "../session-rows";
+import { cachedRow } from "../row-cache";
 import { summaryOf } from "../summary";
 import { isIndexBehind } from "../word-index/word-log";
 import { titleHits } from "./index-queries";
@@ -72,7 +72,7 @@ class Search {
   }
 
   private *titleHit(stop: Stop): Generator<undefined, SearchHit | undefined> {
-    const row = rowBySlot(this.catalog, stop.slot);
+    const row = cachedRow(this.catalog, stop);
     if (!row || !this.matchesByTitle(row)) return undefined;
     const isAboutMessages = this.query.content && this.terms.length > 0;
     return this.toHit(row, "title", isAboutMessages ? yield* this.byPrefix.firstIn(stop) : undefined);
@@ -81,7 +81,7 @@ class Search {
   /** Nothing, too, for a session that an earlier round has given. */
   private *contentHit(stop: Stop, round: Round): Generator<undefined, SearchHit | undefined> {
     const found = yield* (round === "word" ? this.byWord : this.byPrefix).firstIn(stop);
-    const row = found && rowBySlot(this.catalog, stop.slot);
+    const row = found && cachedRow(this.catalog, stop);
     if (!row || this.matchesByTitle(row)) return undefined;
     if (round === "prefix" && (yield* this.byWord.firstIn(stop))) return undefined;
     return this.toHit(row, "content", found);

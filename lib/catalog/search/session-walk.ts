@@ -6,7 +6,7 @@ import type { Catalog } from "../database";
 const STOPS_AT_A_TIME = 128;
 
 /** As much of a session as the walk needs. */
-export type Stop = Pick<SessionRow, "slot" | "activeAt" | "messageCount">;
+export type Stop = Pick<SessionRow, "slot" | "stamp" | "activeAt" | "messageCount">;
 export type Place = Pick<Stop, "slot" | "activeAt">;
 
 export interface SessionFilters {
@@ -16,9 +16,9 @@ export interface SessionFilters {
 }
 
 function stopsAfter(catalog: Catalog, filters: SessionFilters, place: Place | undefined, among: SQL | undefined) {
-  const { slot, activeAt, messageCount } = sessions;
+  const { slot, stamp, activeAt, messageCount } = sessions;
   return catalog
-    .select({ slot, activeAt, messageCount })
+    .select({ slot, stamp, activeAt, messageCount })
     .from(sessions)
     .where(
       and(

@@ -29,12 +29,16 @@ export function snippetOf(
   const to = Math.min(text.length, end + CHARS_AFTER);
 
   // A cut end loses its broken word, where there is a space to cut at.
-  const before = from > 0 ? `…${text.slice(from, start).replace(/^\S*\s+/, "")}` : text.slice(0, start);
-  const after = to < text.length ? `${text.slice(end, to).replace(/\s+\S*$/, "")}…` : text.slice(end);
+  const before = from > 0 ? text.slice(from, start).replace(/^\S*\s+/, "") : text.slice(0, start);
+  const after = to < text.length ? text.slice(end, to).replace(/\s+\S*$/, "") : text.slice(end);
   const cut = `${before}${text.slice(start, end)}${after}`
     .replace(/[\s\p{Cc}]+/gu, " ")
     .trim()
     .toWellFormed();
   const line = ofTool ? withoutJson(cut, matcher) : cut;
-  return { match_preview: line, match_ranges: matcher.ranges(line) };
+  const [lead, tail] = [from > 0 ? "…" : "", to < text.length ? "…" : ""];
+  return {
+    match_preview: lead + line + tail,
+    match_ranges: matcher.ranges(line).map(([first, last]) => [first + lead.length, last + lead.length]),
+  };
 }

@@ -2,7 +2,8 @@
 import type { Database } from "better-sqlite3";
 import { gt, lte, sql } from "drizzle-orm";
 import { type MessageRow, wordAdditions, wordRemovals } from "@/db/catalog/schema";
-import { type Catalog, perCatalog } from "../database";
+import { perConnection } from "@/lib/per-connection";
+import type { Catalog } from "../database";
 import { toMessage } from "../message-rows";
 import { searchableText } from "../search/words";
 
@@ -14,7 +15,7 @@ export interface Progress {
 
 const seq = sql.placeholder("seq");
 
-const statements = perCatalog((catalog) => ({
+const statements = perConnection((catalog) => ({
   add: catalog
     .insert(wordAdditions)
     .values({ low: sql.placeholder("low"), high: sql.placeholder("high") })
@@ -62,7 +63,7 @@ export function progressReader(sqlite: Database): () => Progress {
   return () => select.get() ?? { removal: 0, addition: 0 };
 }
 
-const attachedProgress = perCatalog((reader) => progressReader(reader.$client));
+const attachedProgress = perConnection((reader) => progressReader(reader.$client));
 
 /** Whether some stored message cannot be found through the index yet. */
 export function isIndexBehind(reader: Catalog): boolean {
