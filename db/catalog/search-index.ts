@@ -17,10 +17,13 @@ export const TITLE_INDEX = `
   INSERT INTO title_index (title_index, rank) VALUES ('secure-delete', 1);
 `;
 
-/** All of `words.db`. It is a file of its own so that a second thread can fill it while the first reads sources. */
+/**
+ * All of `words.db`. It is a file of its own so that a second thread can fill it while the first reads sources.
+ * FTS5 can skip ahead only in a list of hits that fills four pages, so small pages make a common word quicker.
+ */
 export const WORD_INDEX = `
   ${createSearchTable("message_index")}
-  INSERT INTO message_index (message_index, rank) VALUES ('hashsize', 8388608), ('automerge', 8);
+  INSERT INTO message_index (message_index, rank) VALUES ('hashsize', 8388608), ('automerge', 8), ('pgsz', 1000);
   CREATE VIRTUAL TABLE message_index_terms USING fts5vocab(message_index, instance);
   CREATE TABLE word_progress (removal INTEGER NOT NULL, addition INTEGER NOT NULL, has_masked_words INTEGER NOT NULL);
   INSERT INTO word_progress VALUES (0, 0, 0);
