@@ -61,7 +61,7 @@ export class Server {
     while (!(await holds().catch(() => false))) {
       if (this.child.exitCode !== null) throw new Error(`The server ended with status ${this.child.exitCode}.`);
       if (performance.now() - this.startedMs > PATIENCE_MS) throw new Error("The server never got there.");
-      await delay(20);
+      await delay(50);
     }
     return (performance.now() - this.startedMs) / 1000;
   }

@@ -64,11 +64,11 @@ function isUsable(dataDir: string, version: number): boolean {
   }
 }
 
-function createFile(path: string, pageBytes: number, version: number, fill: (sqlite: Database.Database) => void) {
+function createFile(path: string, layout: string, version: number, fill: (sqlite: Database.Database) => void) {
   const sqlite = new Database(path);
   try {
     makePrivate(path, "file");
-    sqlite.pragma(`page_size = ${pageBytes}`);
+    sqlite.pragma(layout);
     sqlite.pragma("journal_mode = WAL");
     sqlite.transaction(() => {
       fill(sqlite);
@@ -82,8 +82,9 @@ function createFile(path: string, pageBytes: number, version: number, fill: (sql
 function create(dataDir: string, { statements, version }: ReturnType<typeof blueprint>): void {
   discardCatalog(dataDir);
   const { rows, words } = catalogPaths(dataDir);
-  createFile(words, 4096, version, (sqlite) => sqlite.exec(WORD_INDEX));
-  createFile(rows, 16_384, version, (sqlite) => {
+  // A merge frees as many pages as it writes, and would otherwise leave the file at twice its size.
+  createFile(words, "auto_vacuum = FULL", version, (sqlite) => sqlite.exec(WORD_INDEX));
+  createFile(rows, "page_size = 16384", version, (sqlite) => {
     for (const statement of statements) sqlite.exec(statement);
     drizzle(sqlite).insert(state).values({ id: 1, shape: 0 }).run();
   });

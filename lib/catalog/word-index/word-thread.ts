@@ -32,6 +32,8 @@ try {
   catalog = openCatalogReader(dataDir);
   index = openWordIndex(dataDir);
   follow(new WordWriter(catalog, index));
+  // Long transactions leave a large write-ahead log behind.
+  if (signal.is(SIGNAL.finish)) index.pragma("wal_checkpoint(TRUNCATE)");
 } finally {
   index?.close();
   catalog?.$client.close();
