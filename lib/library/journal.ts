@@ -44,11 +44,11 @@ export interface Draft {
  * the rest of a pin.
  */
 export function withoutSync<T>(library: Library, work: () => T): T {
-  library.$client.exec("PRAGMA synchronous = NORMAL");
+  library.$client.pragma("synchronous = NORMAL");
   try {
     return work();
   } finally {
-    library.$client.exec("PRAGMA synchronous = FULL");
+    library.$client.pragma("synchronous = FULL");
   }
 }
 
