@@ -48,6 +48,24 @@ test("signing in leads to the page that was asked for, and signing out ends it",
   expect((await server.request("/api/sessions", { headers })).status).toBe(401);
 });
 
+test("signing out cuts off that login's open streams, and no other's", async ({ serve }) => {
+  const server = await serve({ env });
+  const [leaving, staying] = [await signIn(server), await signIn(server)];
+  const listen = async (headers) => (await fetch(`${server.url}/api/events`, { headers })).body;
+  const [ended, live] = [await listen(leaving), await listen(staying)];
+
+  await server.request("/api/auth/logout", { method: "POST", headers: leaving });
+  await expect(new Response(ended).text()).rejects.toThrow("terminated");
+
+  await server.request("/api/session/new", { method: "POST", headers: staying, body: "{}" });
+  let heard = "";
+  for await (const text of live.pipeThrough(new TextDecoderStream())) {
+    heard += text;
+    if (heard.includes('"changed"')) break;
+  }
+  expect(heard).toContain('"type":"sessions"');
+});
+
 test("without a login, no page, asset, route, stream or action answers", async ({ home, serve }) => {
   writeHistory(home);
   const server = await serve({ env });

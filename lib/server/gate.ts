@@ -9,7 +9,8 @@ import { securePage, secureReply } from "./headers";
 import { checkHost, checkOrigin } from "./origin";
 
 export interface Guard {
-  admits(request: IncomingMessage, path: string): boolean;
+  /** A reply that is still open when its login ends, such as a stream, is cut off then. */
+  admits(response: ServerResponse, path: string): boolean;
   /** Answers whatever is not admitted. */
   login: Handler;
 }
@@ -38,8 +39,8 @@ function refuse(response: ServerResponse, error: unknown): void {
 }
 
 export function createGate({ settings, api, pages, guard }: GateOptions): RequestListener {
-  function destinationOf(request: IncomingMessage, path: string, isApi: boolean): [Handler, maxBytes: number] {
-    if (guard && !guard.admits(request, path)) return [guard.login, FORM_BYTES];
+  function destinationOf(response: ServerResponse, path: string, isApi: boolean): [Handler, maxBytes: number] {
+    if (guard && !guard.admits(response, path)) return [guard.login, FORM_BYTES];
     if (!isApi) return [pages, FORM_BYTES];
     return [api, path === "/api/session/import" ? LIMITS.importBytes : LIMITS.bodyBytes];
   }
@@ -54,7 +55,7 @@ export function createGate({ settings, api, pages, guard }: GateOptions): Reques
     if (isApi || !isRead) checkOrigin(request);
     if (!isApi) securePage(request, response);
 
-    const [handler, maxBytes] = destinationOf(request, path, isApi);
+    const [handler, maxBytes] = destinationOf(response, path, isApi);
     await handler(request, response, isRead ? undefined : await readBody(request, maxBytes));
   }
 

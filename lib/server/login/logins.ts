@@ -37,6 +37,8 @@ export class Logins {
   constructor(
     dataDir: string,
     private readonly password: string,
+    /** Called whenever a login may have ended. */
+    private readonly onChange?: () => void,
   ) {
     this.path = join(dataDir, "logins.json");
     this.expiries = load(this.path);
@@ -74,6 +76,7 @@ export class Logins {
   private save(): void {
     const live = [...this.expiries].filter(([, expiry]) => expiry > now()).slice(-MOST_LOGINS);
     this.expiries = new Map(live);
+    this.onChange?.();
     replaceFile(this.path, JSON.stringify(live));
   }
 }
