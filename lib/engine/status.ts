@@ -59,6 +59,13 @@ function trashStatus({ library, catalog }: Engine): Status["trash"] {
   return { count: entries?.count ?? 0, changed: grown.length };
 }
 
+function watchWarnings({ indexer, options }: Engine): string[] {
+  const paths = indexer.schedules.filter((schedule) => schedule.isBlind).map(({ mount }) => mount.root.path);
+  if (paths.length === 0) return [];
+  const remedy = options.host.platform === "linux" ? " Raising fs.inotify.max_user_watches usually mends that." : "";
+  return [`Changes in ${paths.join(", ")} may show late, because the system refuses to watch a folder.${remedy}`];
+}
+
 export function statusOf(engine: Engine): Status {
   const { catalog } = engine;
   const total = catalog.select({ count: count() }).from(sessions).get()?.count ?? 0;
@@ -69,6 +76,6 @@ export function statusOf(engine: Engine): Status {
     sources: engine.mounts.roots.map((root) => sourceStatus(engine, root)),
     trash: trashStatus(engine),
     running_turns: engine.chats.runningCount,
-    warnings: [...engine.warnings.values()],
+    warnings: [...engine.warnings.values(), ...watchWarnings(engine)],
   };
 }

@@ -7,6 +7,8 @@ const FULL_SCAN_EVERY_MS = 120_000;
 /** After a scan, a busy source waits this many times as long as the scan took, but no longer than the limit. */
 const REST_FACTOR = 5;
 const LONGEST_REST_MS = 750;
+/** A source that cannot be watched is scanned as often as a twentieth of a core allows, and at most once a second. */
+const BLIND_REST = { factor: 20, shortestMs: 1_000 };
 
 export class SourceSchedule {
   /** Unix seconds; null until the first scan has ended. */
@@ -15,9 +17,14 @@ export class SourceSchedule {
   private readonly watcher: SourceWatcher;
   private startedMs = 0;
   private restUntilMs = 0;
+  private scanEveryMs = FULL_SCAN_EVERY_MS;
 
   constructor(readonly mount: Mount) {
     this.watcher = new SourceWatcher(mount.source);
+  }
+
+  get isBlind(): boolean {
+    return this.watcher.blind;
   }
 
   /** True when a database of the source was written to. */
@@ -25,7 +32,7 @@ export class SourceSchedule {
     const time = performance.now();
     if (time < this.restUntilMs) return false;
     const change = this.watcher.poll();
-    this.due ||= change !== undefined || time - this.startedMs > FULL_SCAN_EVERY_MS;
+    this.due ||= change !== undefined || time - this.startedMs > this.scanEveryMs;
     return change === "inside";
   }
 
@@ -36,9 +43,12 @@ export class SourceSchedule {
 
   finished(): void {
     const time = performance.now();
-    this.restUntilMs = time + Math.min(LONGEST_REST_MS, (time - this.startedMs) * REST_FACTOR);
+    const tookMs = time - this.startedMs;
+    this.restUntilMs = time + Math.min(LONGEST_REST_MS, tookMs * REST_FACTOR);
     this.scannedAt = now();
     this.watcher.update();
+    const blindRestMs = Math.max(BLIND_REST.shortestMs, tookMs * BLIND_REST.factor);
+    this.scanEveryMs = this.isBlind ? Math.min(blindRestMs, FULL_SCAN_EVERY_MS) : FULL_SCAN_EVERY_MS;
   }
 
   /** The scan that this calls for finds what happens meanwhile, and ends by watching again. */

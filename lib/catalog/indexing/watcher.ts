@@ -8,10 +8,10 @@ import { systemCodeOf } from "@/lib/model/errors";
 import type { Source } from "@/lib/sources/source";
 
 export class SourceWatcher {
+  /** A folder exists but cannot be watched, for instance because the system is out of watches. */
+  blind = false;
   private readonly watchers = new Map<string, FSWatcher>();
   private missing: string[] = [];
-  /** A folder exists but cannot be watched, for instance because the system is out of watches. */
-  private blind = false;
   private touched = false;
 
   constructor(private readonly source: Source) {}
@@ -27,7 +27,7 @@ export class SourceWatcher {
 
   /** What has happened since the last call. `inside` is a write to a database, which may show in no fingerprint. */
   poll(): "inside" | "files" | undefined {
-    const files = this.touched || this.blind || this.missing.some((folder) => existsSync(folder));
+    const files = this.touched || this.missing.some((folder) => existsSync(folder));
     this.touched = false;
     if (this.source.hasChanged?.()) return "inside";
     return files ? "files" : undefined;
