@@ -21,5 +21,9 @@ test.for(Object.keys(SCENARIOS))("%s, on a disk that fills at any write, says so
     const verdict = await verdictOn(staged, `full at ${disk.filledAt}`);
     if (reply.status === 200) expect(verdict, disk.filledAt).toBe("all");
     else expect(reply, disk.filledAt).toMatchObject({ status: 507, body: { error: expect.stringMatching(/full/) } });
+    // An erase or a compaction can safely be asked for again.
+    if (reply.status !== 200 && !/erase|compress/.test(staged.path)) {
+      expect(/was saved/.test(reply.body.error), disk.filledAt).toBe(verdict === "all");
+    }
   }
 });

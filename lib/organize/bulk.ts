@@ -7,6 +7,7 @@ import { AppError, toFailure } from "@/lib/model/errors";
 import { LIMITS } from "@/lib/model/limits";
 import { type BulkAction, type BulkRequest, type BulkResult, UNDO_OF } from "@/lib/model/organize";
 import { permit } from "@/lib/policy/guard";
+import { publish } from "@/lib/sessions/context";
 import { draftDelete } from "@/lib/sessions/delete";
 import { erase } from "@/lib/sessions/erase";
 import { draftMarks } from "@/lib/sessions/marks";
@@ -86,7 +87,7 @@ function changeBatch(engine: Engine, ids: string[], plan: (id: string) => Step, 
     }
   });
   carryOut(engine, steps, outcome);
-  engine.indexer.refreshAll(steps.map(({ id }) => id));
+  publish(engine, (indexer) => indexer.refreshAll(steps.map(({ id }) => id)));
 }
 
 function eraseOrphan(engine: Engine, session_id: string, outcome: Outcome): void {

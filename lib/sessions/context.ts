@@ -1,9 +1,10 @@
 /** What the changing services need to know of a session, before a change and after it. */
 import type { SessionRow } from "@/db/catalog/schema";
+import type { Indexer } from "@/lib/catalog/indexing/indexer";
 import { summaryOf } from "@/lib/catalog/summary";
 import type { Engine } from "@/lib/engine/engine";
 import { sessionOwner } from "@/lib/library/vault";
-import { AppError } from "@/lib/model/errors";
+import { AppError, messageOf, toFailure } from "@/lib/model/errors";
 import type { Message } from "@/lib/model/message";
 import type { SessionSummary } from "@/lib/model/session";
 import { idsOf, type Located, type Mount } from "@/lib/sources/mounts";
@@ -48,7 +49,16 @@ export function found<T>(value: T | undefined): T {
   return value;
 }
 
-/** The answer to a change, from the row that the indexer has just brought up to date. */
-export function summaryAfter({ catalog }: Engine, row: SessionRow | undefined): SessionSummary {
-  return summaryOf(catalog, found(row));
+/** Brings the catalog up to date with a change. A failure says that the change stands, lest it be made twice. */
+export function publish<T>({ indexer }: Engine, update: (indexer: Indexer) => T): T {
+  try {
+    return update(indexer);
+  } catch (error) {
+    throw new AppError(toFailure(error).code, `The change was saved, but cannot be shown yet: ${messageOf(error)}`);
+  }
+}
+
+/** As `publish`, for a change that is answered with its session. */
+export function summaryAfter(engine: Engine, update: (indexer: Indexer) => SessionRow | undefined): SessionSummary {
+  return summaryOf(engine.catalog, found(publish(engine, update)));
 }

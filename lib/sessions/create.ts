@@ -7,7 +7,7 @@ import { change, type Draft } from "@/lib/library/journal";
 import type { SessionSummary } from "@/lib/model/session";
 import type { Permit } from "@/lib/policy/guard";
 import type { NewSession } from "@/lib/sources/writer";
-import { found, overlaidOf, settingsOf, summaryAfter, transcriptOf, writerOf } from "./context";
+import { found, overlaidOf, publish, settingsOf, summaryAfter, transcriptOf, writerOf } from "./context";
 import { draftHandover, tidyTitle } from "./marks";
 import { standing } from "./standing";
 
@@ -22,7 +22,7 @@ export function create(
     furnish?.(draft, made);
     return made;
   });
-  return summaryAfter(engine, engine.indexer.sync(id));
+  return summaryAfter(engine, (indexer) => indexer.sync(id));
 }
 
 /** The copy gets the original's model settings and secrets, and none of their values in its text. */
@@ -58,6 +58,6 @@ export function claim(engine: Engine, permit: Permit<"claim">): boolean {
     if (isMade) draftHandover(engine, draft, ids);
     return isMade;
   });
-  engine.indexer.refresh(facts.id);
+  publish(engine, (indexer) => indexer.refresh(facts.id));
   return isNew;
 }

@@ -43,5 +43,5 @@ export function cut(engine: Engine, permit: Permit<"clear" | "truncate">, keepCo
     if (!permit.facts.claimed) draftHandover(engine, draft, permit.ids);
     return true;
   });
-  return { session: summaryAfter(engine, engine.indexer.sync(id)), trash_id: wasCut ? trashId : null };
+  return { session: summaryAfter(engine, (indexer) => indexer.sync(id)), trash_id: wasCut ? trashId : null };
 }

@@ -10,7 +10,7 @@ import { now } from "@/lib/model/time";
 import type { Permit } from "@/lib/policy/guard";
 import { idsOf } from "@/lib/sources/mounts";
 import type { SessionFacts } from "@/lib/sources/source";
-import { found } from "./context";
+import { found, publish } from "./context";
 
 /** Its message count must be exact, because Trash flags a session that has more later. */
 function countedRow({ catalog, indexer }: Engine, { facts }: Permit<"delete">): SessionRow {
@@ -47,6 +47,6 @@ export function draftDelete(engine: Engine, { files, effects }: Draft, permit: P
 
 export function deleteSession(engine: Engine, permit: Permit<"delete">): { trash_id: string } {
   const trashId = change(engine.library, (draft) => draftDelete(engine, draft, permit));
-  engine.indexer.refresh(permit.facts.id);
+  publish(engine, (indexer) => indexer.refresh(permit.facts.id));
   return { trash_id: trashId };
 }

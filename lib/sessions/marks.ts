@@ -51,5 +51,5 @@ export function draftHandover({ overlays }: Engine, { effects }: Draft, ids: str
 
 export function mark(engine: Engine, permit: MarkPermit, request: MarkRequest): SessionSummary {
   change(engine.library, (draft) => draftMarks(draft, permit, request));
-  return summaryAfter(engine, engine.indexer.refresh(permit.facts.id));
+  return summaryAfter(engine, (indexer) => indexer.refresh(permit.facts.id));
 }

@@ -11,7 +11,7 @@ import type { Message } from "@/lib/model/message";
 import type { Restored } from "@/lib/model/trash";
 import { type Permit, permit } from "@/lib/policy/guard";
 import { idsOf } from "@/lib/sources/mounts";
-import { settingsOf, transcriptOf, writerOf } from "./context";
+import { publish, settingsOf, transcriptOf, writerOf } from "./context";
 import { digestOf, type Piece, piecePath, readPiece, recordOf } from "./pieces";
 import type { TrashRow } from "./trash-entries";
 
@@ -91,7 +91,7 @@ export function restore(engine: Engine, entry: TrashRow): Restored {
       ? draftPiece(engine, draft, entry)
       : { session_id: draftRestore(engine, draft, entry), forked: false },
   );
-  if (entry.kind === "piece") engine.indexer.sync(restored.session_id);
-  else engine.indexer.refresh(restored.session_id);
+  const id = restored.session_id;
+  publish(engine, (indexer) => (entry.kind === "piece" ? indexer.sync(id) : indexer.refresh(id)));
   return restored;
 }
