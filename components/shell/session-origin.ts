@@ -16,10 +16,10 @@ export function workspaceChoices(workspaces: Facet[]): Facet[] {
 
 /** Where a session comes from, in a few words: "Hermes · billing", or whose subagent it is. */
 export function originOf(session: SessionSummary): string {
-  const { kind, parent_title, agent, source_label, profile, workspace, label } = session;
+  const { kind, parent_title, agent, imported_from, source_label, profile, workspace, label } = session;
   if (kind === "subagent") return parent_title ? `Subagent of ${parent_title}` : "Subagent whose parent is gone";
   const parts = [
-    agent,
+    imported_from ? `Imported from ${imported_from}` : agent,
     kind === "channel" && source_label,
     profile !== "default" && profile,
     workspace && folderName(workspace),

@@ -57,7 +57,10 @@ export function Transcript({ session, target, query = "", onRest }: TranscriptPr
   }, [highlights, hit]);
 
   const [folds] = useState(() => new Map<string, boolean>());
-  const state = useMemo(() => ({ agent: session.agent, session, hit, folds }), [session, hit, folds]);
+  const state = useMemo(
+    () => ({ agent: session.imported_from ?? session.agent, session, hit, folds }),
+    [session, hit, folds],
+  );
 
   // The browser would animate its way through thousands of rows, towards an end that moves as they are measured.
   function onKeyDown(event: KeyboardEvent) {

@@ -69,6 +69,7 @@ function toSummary(row: SessionRow, parent: SessionRow | undefined): SessionSumm
     estimated_cost: ownCost(row),
     automated: row.automated,
     label: facts.label ?? null,
+    imported_from: facts.importedFrom,
     source_tag: facts.origin,
     raw_source: facts.origin,
     session_source: row.originGroup,

@@ -72,6 +72,8 @@ export interface SessionSummary {
   automated: boolean;
   /** Something to know about where it is stored: "Reset archive", "Kept copy". */
   label: string | null;
+  /** For an imported session, the agent that wrote its messages. `agent` is the one whose store now holds it. */
+  imported_from?: string;
   source_tag: string;
   raw_source: string;
   session_source: string;

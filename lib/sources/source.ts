@@ -51,6 +51,8 @@ export interface SessionFacts extends Sighting {
   automated?: boolean;
   /** Something to know about where it is stored: "Reset archive". */
   label?: string;
+  /** The agent that wrote the messages, for a session that came from an export. */
+  importedFrom?: string;
   resumeCommand?: string;
   /** It has a file that the source's writer maintains; its pin, archive and title live there. */
   claimed?: boolean;

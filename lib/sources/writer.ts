@@ -19,6 +19,8 @@ export interface NewSession extends Marks {
   delegated?: { parentId: string; callId?: string; state?: RunState; durationSeconds?: number };
   /** The session that it is a branch of, in any source. */
   forkedFrom?: string;
+  /** The agent that wrote the messages, for a session that comes from an export. */
+  importedFrom?: string;
   workspace?: string;
   model?: string;
   modelProvider?: string;

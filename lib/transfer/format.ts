@@ -16,6 +16,8 @@ const optional = <Schema extends z.ZodType>(schema: Schema) =>
 
 const text = optional(z.string());
 const figure = optional(z.number());
+/** Only ever shown, so an odd one is no reason to refuse a file. */
+const agentName = optional(z.string().trim().min(1).max(LIMITS.tagChars)).catch(undefined);
 const state = optional(z.enum(["running", "done", "failed", "interrupted"]));
 const yes = z
   .boolean()
@@ -58,6 +60,8 @@ const session = z.object({
   session_id: text,
   segment_ids: optional(z.array(z.string())),
   title: text,
+  agent: agentName,
+  imported_from: agentName,
   workspace: text,
   model: text,
   profile: text,
@@ -86,6 +90,7 @@ const EXPORTED = [
   "segment_ids",
   "title",
   "agent",
+  "imported_from",
   "source_label",
   "workspace",
   "model",

@@ -36,6 +36,17 @@ test("export then import loses nothing, on a machine without Hermes and after a 
   expect(await elsewhere.ids()).toEqual([]);
 });
 
+test("the agent that wrote a session is still named after two imports", async () => {
+  const app = await scratchHome().start();
+  const file = { format: "threadkeep", agent: "Codex", messages: turns(["hello"]) };
+  const first = (await upload(app, JSON.stringify(file))).body.session;
+  const second = (await upload(app, JSON.stringify(await exported(app, first.session_id)))).body.session;
+  expect([first.imported_from, second.imported_from]).toEqual(["Codex", "Codex"]);
+
+  const odd = await upload(app, JSON.stringify({ ...file, agent: { name: "Codex" } }));
+  expect([odd.status, odd.body.session.imported_from]).toEqual([200, undefined]);
+});
+
 test("messages that Hermes would read another way come back as they were", async () => {
   const messages = [
     { role: "user", content: "go on", compacted: true },

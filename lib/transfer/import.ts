@@ -4,7 +4,7 @@ import { change, type Draft } from "@/lib/library/journal";
 import { AppError, isAppError } from "@/lib/model/errors";
 import type { Message } from "@/lib/model/message";
 import { parseRequest } from "@/lib/model/requests";
-import { found, writerOf } from "@/lib/sessions/context";
+import { found, publish, writerOf } from "@/lib/sessions/context";
 import { asFields, type Fields } from "@/lib/sources/fields";
 import { decodeText, parseJson } from "@/lib/sources/json-file";
 import type { NewSession, SessionWriter } from "@/lib/sources/writer";
@@ -38,6 +38,7 @@ function fieldsIn(bytes: Uint8Array): Fields {
 function settingsOf(session: ExportedSession): Omit<NewSession, "messages"> {
   return {
     title: session.title?.trim() || undefined,
+    importedFrom: session.imported_from ?? session.agent,
     workspace: session.workspace,
     model: session.model,
     profile: session.profile,
@@ -103,6 +104,6 @@ function createFrom(engine: Engine, bytes: Uint8Array): string[] {
 export function importSession(engine: Engine, bytes: Uint8Array): { session_id: string; subagent_count: number } {
   const [id = "", ...subagentIds] = createFrom(engine, bytes);
   // Subagents first, since reading a parent is what links them to its calls.
-  for (const each of [...subagentIds.toReversed(), id]) engine.indexer.sync(each);
+  for (const each of [...subagentIds.toReversed(), id]) publish(engine, (indexer) => indexer.sync(each));
   return { session_id: id, subagent_count: subagentIds.length };
 }

@@ -54,7 +54,7 @@ export function factsLine(heading: Heading): string {
   const { input_tokens, output_tokens, estimated_cost, message_count } = heading;
   const tokens = (input_tokens ?? 0) + (output_tokens ?? 0);
   return [
-    heading.agent,
+    heading.imported_from ?? heading.agent,
     heading.model,
     heading.workspace,
     timeOf(heading.created_at),

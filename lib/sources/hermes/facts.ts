@@ -145,6 +145,7 @@ export function factsOf(home: HermesHome, session: StoredSession): SessionFacts 
     archived: head?.archived ?? asFlag(row?.archived),
     automated: !delegated && (isAutomatedOrigin(origin) || tip.id.startsWith("cron_")),
     label: labelFor(session, row),
+    importedFrom: head?.run?.agent,
     resumeCommand: delegated ? undefined : resumeCommandOf(session),
     claimed: head !== undefined,
     parts: partsOf(session),

@@ -10,10 +10,13 @@ export async function exported(app: App, session_id: string) {
 
 /** An export without what an import does not keep. Ids become places in the file. */
 export function comparable({ subagents, ...main }: Awaited<ReturnType<typeof exported>>) {
-  const family = [{ ...main, duration_seconds: undefined, state: undefined }, ...subagents];
+  const family = [{ ...main, duration_seconds: undefined, state: undefined }, ...subagents].map((session) => ({
+    ...session,
+    agent: session.imported_from ?? session.agent,
+  }));
   const ids = family.map((session) => session.session_id);
   const rewrite = (name: string, value: unknown) => {
-    if (["segment_ids", "agent", "source_label", "profile"].includes(name)) return undefined;
+    if (["segment_ids", "imported_from", "source_label", "profile"].includes(name)) return undefined;
     return /(session|child)_id$/.test(name) ? ids.indexOf(value) : value;
   };
   return JSON.parse(JSON.stringify(family, rewrite));

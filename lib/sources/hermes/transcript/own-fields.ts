@@ -74,13 +74,14 @@ export function storedHalves(message: Message): { shared: Fields; own: Fields } 
   };
 }
 
-const run = z.object({ call_id: text, state, duration: z.number().optional(), is_free: yes });
+const run = z.object({ call_id: text, state, duration: z.number().optional(), is_free: yes, agent: text });
 
-/** What a sidecar's metadata has no field for: how the work of an imported session went. */
-export function storedRun({ delegated, costUsd }: NewSession): z.output<typeof run> | undefined {
-  const own = { call_id: delegated?.callId, state: delegated?.state, duration: delegated?.durationSeconds };
+/** What a sidecar's metadata has no field for: whose work an imported session is, and how it went. */
+export function storedRun({ delegated, costUsd, importedFrom }: NewSession): z.output<typeof run> | undefined {
+  const { callId, state, durationSeconds } = delegated ?? {};
+  const own = { call_id: callId, state, duration: durationSeconds, agent: importedFrom };
   if (costUsd === 0) return { ...own, is_free: true };
-  return delegated && own;
+  return delegated || importedFrom ? own : undefined;
 }
 
 export function runOf(metadata: Fields): z.output<typeof run> | undefined {
