@@ -7,14 +7,15 @@ import { wordsIn } from "./words";
 
 /** A prefix with more completions than this is left to FTS5. */
 const MOST_COMPLETIONS = 12;
-const PROBE_BATCH = 16;
+const PROBE_BATCH = 4;
 
 // FTS5 ignores a rowid bound that is not an integer, and a JavaScript number is bound as a float.
+// Without the plus, SQLite prepares a statement again each time that its limit is bound.
 const statements = perConnection(({ $client }) => ({
-  hits: $client.prepare<[string, number], number>("SELECT rowid FROM message_index(?) LIMIT ?").pluck(),
+  hits: $client.prepare<[string, number], number>("SELECT rowid FROM message_index(?) LIMIT +?").pluck(),
   hitsWithin: $client
     .prepare<[string, bigint, bigint, number], number>(
-      "SELECT rowid FROM message_index(?) WHERE rowid >= ? AND rowid < ? LIMIT ?",
+      "SELECT rowid FROM message_index(?) WHERE rowid >= ? AND rowid < ? LIMIT +?",
     )
     .pluck(),
   titles: $client.prepare<[string], number>("SELECT rowid FROM title_index(?)").pluck(),

@@ -90,14 +90,14 @@ class Search {
   private toHit(row: SessionRow, type: SearchHit["match_type"], found: FoundMessage | undefined): SearchHit {
     const { matcher } = this.byPrefix;
     const shown = found?.text ?? (matcher.matches(row.title) ? row.title : titleText(row));
-    return {
-      ...summaryOf(this.catalog, row),
-      ...snippetOf(shown, matcher, { ofTool: found?.row.role === "tool" || Boolean(found?.row.tools) }),
+    const snippet = snippetOf(shown, matcher, { ofTool: found?.row.role === "tool" || Boolean(found?.row.tools) });
+    // A spread would copy the summary's fields one by one, for every hit.
+    return Object.assign(summaryOf(this.catalog, row), snippet, {
       match_type: type,
       match_position: found ? positionOf(found.row.id) : null,
       match_role: found?.row.role ?? null,
       match_tool: found?.row.tools?.split("\n")[0] ?? null,
-    };
+    });
   }
 }
 
@@ -119,7 +119,7 @@ export async function searchSessions(
   let last: Visit | undefined;
   let hasMore = false;
 
-  await paced(search.visits(after), signal, (visit) => {
+  await paced(catalog, search.visits(after), signal, (visit) => {
     if (!visit) return true;
     // One hit past the page is sought, so that a cursor is not given out for nothing.
     const isPastPage = visit.hit !== undefined && hits.length === query.limit;
@@ -147,7 +147,7 @@ export async function findInSession(
   if (terms.length === 0) return positions;
   // A session that was opened ahead of its turn is stored before its words are indexed.
   const finder = new MessageFinder(catalog, terms, {}, { useIndex: !isIndexBehind(catalog) });
-  await paced(finder.matchesIn(session), signal, (found) => {
+  await paced(catalog, finder.matchesIn(session), signal, (found) => {
     if (found) positions.push(positionOf(found.row.id));
     return true;
   });
