@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, statSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import Database from "better-sqlite3";
+import { chat, TestHome, turns } from "@/lib/sources/hermes/testing/home";
 import { AUDIT_TITLE, writeHistory } from "./support/history";
 import { dataDirOf, Threadkeep } from "./support/server";
 import { expect, test } from "./support/test";
@@ -76,6 +77,27 @@ test("a crashed worker starts again, and its error's text stays out of the log",
   const { body } = await server.post("/api/session/pin", { session_id, pinned: false });
   expect(body.session.pinned).toBe(false);
   expect(server.log).not.toContain("private words");
+});
+
+test("a file that would use up Node's heap is named, and opens with the setting that is advised", async ({
+  home,
+  serve,
+}) => {
+  const hermes = new TestHome(join(home, ".hermes"));
+  hermes.webSession("huge", turns(Array.from({ length: 3_000 }, (_, index) => `漢 ${index}`.padEnd(20_000, " word"))));
+  hermes.webSession("small", chat("small"));
+  hermes.close();
+
+  const cramped = await serve({ env: { NODE_OPTIONS: "--max-old-space-size=256" } });
+  expect((await cramped.get("/api/session", { session_id: "small" })).status).toBe(200);
+  const { status, body } = await cramped.get("/api/session", { session_id: "huge" });
+  expect([status, body.error]).toEqual([503, expect.stringContaining("huge.json")]);
+  expect(cramped.log).not.toContain("Restarting it");
+  await cramped.stop();
+
+  const roomy = await serve({ env: { NODE_OPTIONS: /NODE_OPTIONS=(\S+\d)/.exec(body.error)[1] } });
+  const opened = await roomy.get("/api/session", { session_id: "huge", msg_limit: "1" });
+  expect(opened.body.session.message_count).toBe(3_000);
 });
 
 test("a catalog that is no database at all is rebuilt at start", async ({ home, serve }) => {

@@ -1,5 +1,6 @@
 /** JSON as it is found on real disks: with a BOM, in UTF-16, or with the NaN that Python writes. */
 import { readFileSync, statSync } from "node:fs";
+import { getHeapStatistics } from "node:v8";
 import { AppError, messageOf } from "@/lib/model/errors";
 import { LIMITS } from "@/lib/model/limits";
 import { asFields, type Fields } from "./fields";
@@ -64,13 +65,22 @@ export function tryParseJson(text: unknown): unknown {
   }
 }
 
+/** The text, its parsed form and an edited copy are in memory together. Running out would end the process. */
+const HEAP_PER_FILE_BYTE = 8;
+const BYTES_THAT_FIT = getHeapStatistics().heap_size_limit / HEAP_PER_FILE_BYTE;
+
+function requireRoomFor(bytes: number): void {
+  if (bytes > LIMITS.fileBytes) throw new AppError("too_large", `It is larger than ${LIMITS.fileBytes / 2 ** 20} MB.`);
+  if (bytes <= BYTES_THAT_FIT) return;
+  const flag = `--max-old-space-size=${Math.ceil((bytes * HEAP_PER_FILE_BYTE) / 2 ** 30) * 1024}`;
+  throw new AppError("too_large", `It is too large for Node's memory limit. Start with NODE_OPTIONS=${flag}.`);
+}
+
 export function readTextFile(path: string, options?: { fatal: boolean }): string {
   const stats = statSync(path);
   // Opening a pipe would block for ever.
   if (!stats.isFile()) throw new AppError("bad_request", "It is not a file.");
-  if (stats.size > LIMITS.fileBytes) {
-    throw new AppError("too_large", `It is larger than ${LIMITS.fileBytes / 2 ** 20} MB.`);
-  }
+  requireRoomFor(stats.size);
   return decodeText(readFileSync(path), options);
 }
 
