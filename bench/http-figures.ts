@@ -7,7 +7,7 @@ import { COMMON_WORD, RARE_WORD } from "./prose";
 import type { Server } from "./server";
 
 /** Long enough to take in one full scan. */
-const IDLE_SECONDS = 120;
+const IDLE_SECONDS = 300;
 
 interface Rows {
   sessions: { session_id: string }[];

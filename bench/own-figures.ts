@@ -34,5 +34,5 @@ export function catalogFigures(dataDir: string): Figures {
   const catalog = new Database(rows, { readonly: true });
   const text = catalog.prepare<[], number>("SELECT total(digest ->> 'bytes') FROM sessions").pluck().get() ?? 0;
   catalog.close();
-  return { "Catalog, MB": bytes / 1e6, "Catalog ÷ the text in it": bytes / text };
+  return { "Catalog, MB": bytes / 1e6, "Catalog, % of the text in it": (100 * bytes) / text };
 }

@@ -3,12 +3,14 @@ import { now } from "@/lib/model/time";
 import type { Mount } from "@/lib/sources/mounts";
 import { SourceWatcher } from "./watcher";
 
-const FULL_SCAN_EVERY_MS = 120_000;
 /** After a scan, a busy source waits this many times as long as the scan took, but no longer than the limit. */
 const REST_FACTOR = 5;
 const LONGEST_REST_MS = 750;
-/** A source that cannot be watched is scanned as often as a twentieth of a core allows, and at most once a second. */
-const BLIND_REST = { factor: 20, shortestMs: 1_000 };
+/** With no sign of a change, a source is scanned again after `factor` times as long as its scan took. */
+const UNPROMPTED = {
+  watched: { factor: 500, shortestMs: 120_000, longestMs: 300_000 },
+  blind: { factor: 20, shortestMs: 1_000, longestMs: 120_000 },
+};
 
 export class SourceSchedule {
   /** Unix seconds; null until the first scan has ended. */
@@ -17,7 +19,7 @@ export class SourceSchedule {
   private readonly watcher: SourceWatcher;
   private startedMs = 0;
   private restUntilMs = 0;
-  private scanEveryMs = FULL_SCAN_EVERY_MS;
+  private scanEveryMs = UNPROMPTED.watched.shortestMs;
 
   constructor(readonly mount: Mount) {
     this.watcher = new SourceWatcher(mount.source);
@@ -47,8 +49,8 @@ export class SourceSchedule {
     this.restUntilMs = time + Math.min(LONGEST_REST_MS, tookMs * REST_FACTOR);
     this.scannedAt = now();
     this.watcher.update();
-    const blindRestMs = Math.max(BLIND_REST.shortestMs, tookMs * BLIND_REST.factor);
-    this.scanEveryMs = this.isBlind ? Math.min(blindRestMs, FULL_SCAN_EVERY_MS) : FULL_SCAN_EVERY_MS;
+    const { factor, shortestMs, longestMs } = UNPROMPTED[this.isBlind ? "blind" : "watched"];
+    this.scanEveryMs = Math.min(Math.max(shortestMs, tookMs * factor), longestMs);
   }
 
   /** The scan that this calls for finds what happens meanwhile, and ends by watching again. */

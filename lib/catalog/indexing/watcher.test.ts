@@ -31,8 +31,13 @@ test("a folder that cannot be watched is still followed, with a warning that goe
   await eventually(() => expect(app.services.status().warnings).toEqual([]));
 });
 
-test("the longer its scan takes, the longer a folder that cannot be watched rests", async () => {
-  runOutOfWatches();
+test.each([
+  { isWatched: false, scanMs: 500, restMs: 10_000 },
+  { isWatched: true, scanMs: 50, restMs: 120_000 },
+  { isWatched: true, scanMs: 500, restMs: 250_000 },
+  { isWatched: true, scanMs: 5_000, restMs: 300_000 },
+])("a quiet folder rests for $restMs ms after a scan of $scanMs ms", async ({ isWatched, scanMs, restMs }) => {
+  if (!isWatched) runOutOfWatches();
   const app = await folderStore().start();
   const [schedule] = app.engine.indexer.schedules;
   const clock = vi.spyOn(performance, "now");
@@ -43,9 +48,11 @@ test("the longer its scan takes, the longer a folder that cannot be watched rest
     return schedule.due;
   };
 
+  // A new watcher counts as a change, which this takes off the record.
+  isDueAt(Number.POSITIVE_INFINITY);
   clock.mockReturnValue(0);
   schedule.started();
-  clock.mockReturnValue(500);
+  clock.mockReturnValue(scanMs);
   schedule.finished();
-  expect([isDueAt(9_000), isDueAt(11_000)]).toEqual([false, true]);
+  expect([isDueAt(restMs - 1_000), isDueAt(restMs + 1_000)]).toEqual([false, true]);
 });
