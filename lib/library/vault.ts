@@ -41,7 +41,7 @@ export class Vault {
     private readonly dataDir: string,
     private readonly passphrase: string | undefined,
   ) {
-    this.firstSessionSecret = library.select().from(secrets).where(eq(secrets.scope, "session")).limit(1).prepare();
+    this.firstSessionSecret = library.select().from(secrets).where(eq(secrets.scope, "session")).prepare();
   }
 
   get hasSessionSecrets(): boolean {

@@ -18,7 +18,6 @@ const firstWaiting = perConnection((catalog) =>
     .from(sessions)
     .where(eq(sessions.unread, sql.placeholder("unread")))
     .orderBy(sessions.slot)
-    .limit(1)
     .prepare(),
 );
 

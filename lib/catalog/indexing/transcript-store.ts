@@ -23,6 +23,7 @@ const statements = perConnection((catalog) => ({
     .delete(messages)
     .where(eq(messages.id, sql.placeholder("id")))
     .prepare(),
+  any: catalog.select({ id: messages.id }).from(messages).where(withinSpan).prepare(),
   first: catalog
     .select()
     .from(messages)
@@ -42,7 +43,6 @@ const statements = perConnection((catalog) => ({
     .from(messages)
     .where(and(withinSpan, isNotNull(messages.timestamp)))
     .orderBy(desc(messages.id))
-    .limit(1)
     .prepare(),
   bytes: catalog
     .select({ total: sql<number>`total(octet_length(${messages.text})) + total(octet_length(${messages.extra}))` })
@@ -134,7 +134,7 @@ export function digestOf(catalog: Catalog, slot: number, count: number): Omit<Di
 }
 
 export function noteLeftovers(catalog: Catalog, slot: number, count: number): void {
-  if (!statements(catalog).first.get({ ...span(slot, count), limit: 1 })) return;
+  if (!statements(catalog).any.get(span(slot, count))) return;
   catalog.insert(leftovers).values({ slot }).onConflictDoNothing().run();
 }
 

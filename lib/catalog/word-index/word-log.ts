@@ -24,8 +24,8 @@ const statements = perConnection((catalog) => ({
     .insert(wordRemovals)
     .values({ id: sql.placeholder("id"), text: sql.placeholder("text") })
     .prepare(),
-  nextAddition: catalog.select().from(wordAdditions).where(gt(wordAdditions.seq, seq)).limit(1).prepare(),
-  nextRemoval: catalog.select().from(wordRemovals).where(gt(wordRemovals.seq, seq)).limit(1).prepare(),
+  nextAddition: catalog.select().from(wordAdditions).where(gt(wordAdditions.seq, seq)).prepare(),
+  nextRemoval: catalog.select().from(wordRemovals).where(gt(wordRemovals.seq, seq)).prepare(),
   trimAdditions: catalog.delete(wordAdditions).where(lte(wordAdditions.seq, seq)).prepare(),
   trimRemovals: catalog.delete(wordRemovals).where(lte(wordRemovals.seq, seq)).prepare(),
 }));
