@@ -40,8 +40,8 @@ export interface Draft {
 }
 
 /**
- * For a commit that a power cut may lose: it is then made again, or was never needed. A sync costs as much as all
- * the rest of a pin.
+ * For a commit that a power cut may lose: it is then made again, or was never needed. The syncs that are needed
+ * already take a third of a pin's time.
  */
 export function withoutSync<T>(library: Library, work: () => T): T {
   library.$client.pragma("synchronous = NORMAL");
