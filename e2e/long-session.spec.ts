@@ -151,11 +151,15 @@ test.describe("on a phone", () => {
 test("messages that fail to load say so, and come on a retry", async ({ page, hermes, serve }) => {
   hermes.agentSession("long", "cli", chat("line", 600));
   await serve();
-  await page.route(/msg_from=/, (route) => route.abort());
+  // The page also asks again by itself, so the fault must last until the very click.
+  await page.addInitScript(() => addEventListener("click", () => Object.assign(window, { wasClicked: true }), true));
+  await page.route(/msg_from=/, async (route) =>
+    (await page.evaluate(() => window.wasClicked)) ? route.continue() : route.abort(),
+  );
   await page.goto("/session/long?at=100");
   await expect(page.getByText("These messages could not be loaded")).toBeVisible();
 
-  await page.unrouteAll();
   await page.getByRole("button", { name: "Try again" }).click();
   await expect(messageAt(page, 100)).toBeInViewport();
+  await page.unrouteAll({ behavior: "ignoreErrors" });
 });
