@@ -84,7 +84,8 @@ function create(dataDir: string, { statements, version }: ReturnType<typeof blue
   const { rows, words } = catalogPaths(dataDir);
   // A merge frees as many pages as it writes, and would otherwise leave the file at twice its size.
   createFile(words, "auto_vacuum = FULL", version, (sqlite) => sqlite.exec(WORD_INDEX));
-  createFile(rows, "page_size = 16384", version, (sqlite) => {
+  // Messages are long and uneven, and leave less of a large page unused.
+  createFile(rows, "page_size = 32768", version, (sqlite) => {
     for (const statement of statements) sqlite.exec(statement);
     drizzle(sqlite).insert(state).values({ id: 1, shape: 0 }).run();
   });
@@ -104,7 +105,10 @@ function openToWrite(path: string): Database.Database {
 export function openCatalog(dataDir: string): Catalog {
   const plan = blueprint();
   if (!isUsable(dataDir, plan.version)) create(dataDir, plan);
-  return drizzle(openToWrite(catalogPaths(dataDir).rows));
+  const sqlite = openToWrite(catalogPaths(dataDir).rows);
+  // In pages, so 16 MB.
+  sqlite.pragma("wal_autocheckpoint = 500");
+  return drizzle(sqlite);
 }
 
 export function openWordIndex(dataDir: string): Database.Database {

@@ -221,6 +221,8 @@ export class Indexer {
     const hasMoreWords = this.words.follow();
     this.words.letFinish();
     if (this.words.isBehind) return hasMoreWords;
+    // After a checkpoint, the next write shortens the long write-ahead log that first indexing leaves.
+    if (!this.caughtUp) this.catalog.$client.pragma("wal_checkpoint(PASSIVE)");
     this.caughtUp = true;
     return this.transact(() => {
       this.words.trimLog();
