@@ -1,15 +1,13 @@
-import { setFlagsFromString } from "node:v8";
-import { runInNewContext } from "node:vm";
 import { expect, test } from "vitest";
 import { turns } from "@/lib/sources/hermes/testing/home";
 import { scratchHome } from "@/lib/sources/hermes/testing/scratch-home";
+import { collectGarbage } from "@/lib/testing/garbage";
 import { readSession } from "./indexing/reading";
 import { rowById } from "./session-rows";
 import { chat, folderStore } from "./testing/folder-source";
 
-function megabytesInUse() {
-  setFlagsFromString("--expose-gc");
-  runInNewContext("gc")();
+async function megabytesInUse() {
+  await collectGarbage();
   const { heapUsed, external } = process.memoryUsage();
   return (heapUsed + external) / 1e6;
 }
@@ -22,7 +20,7 @@ test("memory levels off while 350 MB of sidecars are opened one after another", 
     const tenMegabytes = Array.from({ length: 100 }, (_, index) => `${number} ${index} `.padEnd(100_000, "."));
     hermes.webSession(`big-${number}`, turns(tenMegabytes));
     expect((await app.open(`big-${number}`, { msg_limit: 5 })).message_count).toBe(100);
-    inUse.push(megabytesInUse());
+    inUse.push(await megabytesInUse());
   }
   expect(Math.min(...inUse.slice(-5)) - Math.max(...inUse.slice(0, 5))).toBeLessThan(10);
 });

@@ -6,6 +6,7 @@ import type { Approval, TurnEvent } from "@/lib/model/chat";
 import { AppError } from "@/lib/model/errors";
 import type { ChatSession } from "./chat-session";
 import { type Connection, modelNames } from "./providers/connection";
+import { withDeadline } from "./providers/deadline";
 import type { RunControl } from "./providers/exchange";
 import { failureOf } from "./providers/failures";
 import { recordOf } from "./records";
@@ -137,7 +138,7 @@ export class Job {
     const chosen = this.chosenModel(connection);
     if (chosen) return chosen;
     const { model: earlier } = this.session.permit.facts;
-    const signal = AbortSignal.any([this.signal, AbortSignal.timeout(MODEL_LIST_MS)]);
+    const signal = withDeadline(this.signal, MODEL_LIST_MS);
     const offered = await modelNames(connection, signal).catch(() => []);
     return offered.find((model) => model === earlier) ?? offered[0] ?? earlier ?? "default";
   }

@@ -2,6 +2,7 @@ import { cpSync } from "node:fs";
 import { expect, test } from "vitest";
 import { EPOCH, toolCall, turns } from "@/lib/sources/hermes/testing/home";
 import { scratchFolder } from "@/lib/testing/app";
+import { collectGarbage } from "@/lib/testing/garbage";
 import { chatHome, startChatApp } from "./testing/chat-app";
 import { gate, refuses, says } from "./testing/scripted-server";
 
@@ -75,6 +76,7 @@ test("a stop keeps the prompt and the partial reply", async () => {
   server.will(says("half", gate().wait));
   const stream_id = await app.start("one", "u2");
   await app.streamed(stream_id, "half");
+  await collectGarbage();
 
   expect((await app.get("/api/chat/cancel", { stream_id })).body).toEqual({ ok: true, cancelled: true, stream_id });
   expect((await app.open("one")).messages.slice(2)).toMatchObject([

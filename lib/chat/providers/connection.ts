@@ -65,8 +65,16 @@ export function plainConnectionTo(engine: Engine, provider: ProviderView): Conne
   return connectionTo(engine, { ...provider, headers: Object.fromEntries(headers) }, []);
 }
 
-/** A redirect would take the key and the headers along to wherever it points. */
-export const fetchInPlace: typeof fetch = (input, init) => fetch(input, { ...init, redirect: "error" });
+/**
+ * A redirect would take the key and the headers along to wherever it points. `redirect: "error"` would not do: with
+ * that, Node's `fetch` stops hearing its signal at the next garbage collection, and a reply cannot be stopped.
+ */
+export const fetchInPlace: typeof fetch = async (input, init) => {
+  const response = await fetch(input, { ...init, redirect: "manual" });
+  if (response.status < 300 || response.status >= 400) return response;
+  await response.body?.cancel();
+  throw new Error("It answered with a redirect, which is not followed. Give its final address in Settings.");
+};
 
 function credentialsOf({ provider, key }: Connection): Record<string, string> {
   if (provider.kind === "anthropic") return { "x-api-key": key ?? "", "anthropic-version": "2023-06-01" };

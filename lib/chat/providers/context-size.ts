@@ -1,6 +1,7 @@
 /** How many tokens a model can take: as set, as its server tells, or as an overflow error has named. */
 import { z } from "zod";
 import { type Connection, listModels, request } from "./connection";
+import { withDeadline } from "./deadline";
 
 const ANSWER_WITHIN_MS = 5_000;
 /** Where vLLM, OpenRouter, Groq and Anthropic put it in their lists of models. */
@@ -28,7 +29,7 @@ export class ContextSizes {
 
   /** The server is asked each time, because a local one may have been started again with another size. */
   async of(connection: Connection, model: string, signal: AbortSignal): Promise<number | undefined> {
-    const inTime = AbortSignal.any([signal, AbortSignal.timeout(ANSWER_WITHIN_MS)]);
+    const inTime = withDeadline(signal, ANSWER_WITHIN_MS);
     return (
       connection.provider.context_tokens ??
       (await askServer(connection, model, inTime).catch(() => undefined)) ??

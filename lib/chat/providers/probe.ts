@@ -2,6 +2,7 @@
 import type { Engine } from "@/lib/engine/engine";
 import { AppError } from "@/lib/model/errors";
 import { type Connection, modelNames, plainConnectionTo } from "./connection";
+import { withDeadline } from "./deadline";
 import { askModel } from "./direct";
 import { failureOf } from "./failures";
 import { providerNamed } from "./settings";
@@ -11,16 +12,16 @@ const FIRST_WORD_MS = 60_000;
 /** Some servers list their models to anybody, so only a request to one proves the key. It ends at the first word. */
 async function greet(connection: Connection, model: string): Promise<void> {
   const heard = new AbortController();
-  const timeout = AbortSignal.timeout(FIRST_WORD_MS);
+  const signal = withDeadline(heard.signal, FIRST_WORD_MS);
   await askModel(connection, model, {
     context: [],
     prompt: { role: "user", content: "Say OK." },
-    signal: AbortSignal.any([heard.signal, timeout]),
+    signal,
     onEvent: () => heard.abort(),
   }).catch((error) => {
     if (!heard.signal.aborted) throw error;
   });
-  if (!heard.signal.aborted) timeout.throwIfAborted();
+  if (!heard.signal.aborted) signal.throwIfAborted();
 }
 
 export async function testProvider(engine: Engine, name: string): Promise<{ model?: string; models: string[] }> {

@@ -78,7 +78,8 @@ test("a stored key follows neither a changed address nor a redirect", async () =
   await save({ model: "m", api_key: KEY });
   expect((await save({ url: elsewhere.url })).status).toBe(400);
   server.will(refuses(307, "moved", { location: `${elsewhere.url}/chat/completions` }));
-  expect((await app.say("one", "u2")).at(-1).event).toBe("apperror");
+  const { event, data } = (await app.say("one", "u2")).at(-1);
+  expect([event, data.message]).toEqual(["apperror", expect.stringContaining("redirect")]);
   expect(elsewhere.calls).toEqual([]);
 });
 
