@@ -60,9 +60,13 @@ test("a chat is sent, reloaded, stopped, forked and recovered", async ({ page, s
     await send(page, "By train?");
     await expect(regionOf(page, "Queued messages")).toContainText("By train?");
     await expectNoSeriousFault(page, "a running turn");
+    // Stop must reach the reply that is shown, even while the composer has yet to hear that the turn changed.
+    const stopped = gate();
+    await page.route("**/api/chat/state*", (route) => stopped.wait().then(() => route.continue()));
     firstHalf.open();
     await expect(regionOf(page, "Reply in progress")).toContainText("Take the");
     await buttonOf(page, "Stop").click();
+    stopped.open();
     await expectMessages(page, ["Plan the trip", "Pack light and early", "By train", "Take the.*cut off"]);
   });
 

@@ -82,6 +82,8 @@ export function Composer({ session }: { session: SessionDetail }) {
 
   if (settings?.providers.length === 0) return <NoProvider />;
   const streamId = chat?.active_stream_id;
+  // The reply on the screen goes by the session's id, which can be a turn ahead of the chat's.
+  const stop = () => act("Could not stop", "/api/chat/cancel", { stream_id: session.active_stream_id ?? streamId });
   const hasFailed = session.messages.at(-1)?.notice === "error" && chat && !streamId && !chat.replaced_by;
 
   return (
@@ -141,7 +143,7 @@ export function Composer({ session }: { session: SessionDetail }) {
           </Button>
         )}
         {streamId && (
-          <Button size="sm" onClick={() => act("Could not stop", "/api/chat/cancel", { stream_id: streamId })}>
+          <Button size="sm" onClick={stop}>
             <Square className="size-3 fill-current" /> Stop
           </Button>
         )}
