@@ -15,7 +15,7 @@ import { ApprovalRequest, Queue, Recovery } from "./chat-notices";
 import { draftOf, handOver, isHandedOver, useDraft } from "./draft";
 import { MessageBox } from "./message-box";
 import { type ComposerOrder, takeOrders } from "./orders";
-import { chatQuery, settingsQuery, useChatAction } from "./queries";
+import { chatQuery, settingsQuery, shownStreamId, useChatAction } from "./queries";
 import { NoProvider, Strip } from "./strip";
 
 const useOptionsModule = lazyModule(() => import("./chat-options"));
@@ -82,8 +82,8 @@ export function Composer({ session }: { session: SessionDetail }) {
 
   if (settings?.providers.length === 0) return <NoProvider />;
   const streamId = chat?.active_stream_id;
-  // The reply on the screen goes by the session's id, which can be a turn ahead of the chat's.
-  const stop = () => act("Could not stop", "/api/chat/cancel", { stream_id: session.active_stream_id ?? streamId });
+  // The reply on the screen can be a turn ahead of `streamId`.
+  const stop = () => act("Could not stop", "/api/chat/cancel", { stream_id: shownStreamId(session, chat) });
   const hasFailed = session.messages.at(-1)?.notice === "error" && chat && !streamId && !chat.replaced_by;
 
   return (

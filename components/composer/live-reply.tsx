@@ -5,7 +5,7 @@ import { LongText } from "@/components/transcript/text/long-text";
 import { StateIcon } from "@/components/ui/state-icon";
 import { isPrompt, textOf } from "@/lib/model/message";
 import type { SessionDetail } from "@/lib/model/session";
-import { chatQuery } from "./queries";
+import { chatQuery, shownStreamId } from "./queries";
 import { type Step, useTurnSteps } from "./turn-stream";
 
 function StepView({ step, position }: { step: Step; position: number }) {
@@ -51,12 +51,9 @@ function StreamedReply({ session, streamId }: { session: SessionDetail; streamId
   );
 }
 
-/**
- * The reply that is being written. It goes by the session's own stream id, so that the stored reply takes its place in
- * one update. The catalog stops naming a stream after a long silence, and then the engine's word counts.
- */
+/** The reply that is being written. */
 export function LiveReply({ session }: { session: SessionDetail }) {
   const { data: chat } = useQuery(chatQuery(session.session_id));
-  const streamId = session.active_stream_id ?? chat?.active_stream_id;
+  const streamId = shownStreamId(session, chat);
   return streamId && <StreamedReply key={streamId} session={session} streamId={streamId} />;
 }

@@ -3,6 +3,7 @@ import { getJson, postJson } from "@/components/api/http";
 import { queryKeys } from "@/components/api/keys";
 import { toastFailure } from "@/components/ui/toast";
 import type { ChatSettings, ChatState } from "@/lib/model/chat";
+import type { SessionDetail } from "@/lib/model/session";
 
 export const settingsQuery = queryOptions({
   queryKey: ["chat-settings"],
@@ -16,6 +17,14 @@ export function chatQuery(id: string) {
     queryKey: queryKeys.session(id, "chat"),
     queryFn: ({ signal }) => getJson<ChatState>("/api/chat/state", { session_id: id }, signal),
   });
+}
+
+/**
+ * The stream whose reply is on the screen. The session's own id comes first, so that the stored reply takes its place
+ * in one update. The catalog stops naming a stream after a long silence, and then the engine's word counts.
+ */
+export function shownStreamId(session: SessionDetail, chat: ChatState | undefined) {
+  return session.active_stream_id ?? chat?.active_stream_id;
 }
 
 /** Posts on behalf of a session. Resolves to whether that worked, having told the user why if not. */

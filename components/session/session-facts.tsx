@@ -3,7 +3,7 @@ import { Archive, Lock, Pin } from "lucide-react";
 import type { ReactNode } from "react";
 import { sessionPath } from "@/components/api/paths";
 import { formatTotalCost } from "@/components/delegation/cost";
-import { folderName } from "@/components/shell/session-origin";
+import { agentLabel, folderName } from "@/components/shell/session-origin";
 import { Badge } from "@/components/ui/badge";
 import { formatCost, formatCount, formatDuration, formatTokens } from "@/components/ui/format";
 import { Link } from "@/components/ui/link";
@@ -104,14 +104,14 @@ function Cost({ session }: { session: SessionDetail }) {
 
 /** The line under a title. What is not known is left out. */
 export function SessionFacts({ session, inPane }: FactsProps) {
-  const { agent, imported_from, profile, model, workspace, input_tokens, output_tokens } = session;
+  const { profile, model, workspace, input_tokens, output_tokens } = session;
   const isSubagent = session.kind === "subagent";
   return (
     <div className="flex min-h-8 flex-wrap items-center gap-x-3 gap-y-1 border-b px-4 py-1 text-faint text-xs tabular-nums leading-5">
       <Marks session={session} inPane={inPane} />
       {!isSubagent && (
         <Fact name={`From ${session.source} (${session.source_label})`}>
-          <span className="font-medium text-muted">{imported_from ? `Imported from ${imported_from}` : agent}</span>
+          <span className="font-medium text-muted">{agentLabel(session)}</span>
           {profile && profile !== "default" && ` / ${profile}`}
         </Fact>
       )}

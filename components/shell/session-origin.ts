@@ -14,12 +14,16 @@ export function workspaceChoices(workspaces: Facet[]): Facet[] {
   });
 }
 
+export function agentLabel({ agent, imported_from }: SessionSummary): string {
+  return imported_from ? `Imported from ${imported_from}` : agent;
+}
+
 /** Where a session comes from, in a few words: "Hermes · billing", or whose subagent it is. */
 export function originOf(session: SessionSummary): string {
-  const { kind, parent_title, agent, imported_from, source_label, profile, workspace, label } = session;
+  const { kind, parent_title, source_label, profile, workspace, label } = session;
   if (kind === "subagent") return parent_title ? `Subagent of ${parent_title}` : "Subagent whose parent is gone";
   const parts = [
-    imported_from ? `Imported from ${imported_from}` : agent,
+    agentLabel(session),
     kind === "channel" && source_label,
     profile !== "default" && profile,
     workspace && folderName(workspace),
