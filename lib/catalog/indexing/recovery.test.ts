@@ -1,10 +1,9 @@
 import { closeSync, mkdirSync, openSync, renameSync, writeSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
+import { eventually } from "@/lib/testing/eventually";
 import { rowById } from "../session-rows";
 import { call, chat, childOf, folderStore } from "../testing/folder-source";
-
-const eventually = (check) => vi.waitFor(check, { timeout: 20_000, interval: 20 });
 
 test("subagents find their calls after a stop between reading and matching", async () => {
   const store = folderStore();

@@ -1,13 +1,12 @@
 import { watch } from "node:fs";
 import { expect, onTestFinished, test, vi } from "vitest";
+import { eventually } from "@/lib/testing/eventually";
 import { chat, folderStore } from "../testing/folder-source";
 
 vi.mock("node:fs", async (original) => {
   const fs = await original();
   return { ...fs, watch: vi.fn(fs.watch) };
 });
-
-const eventually = (check) => vi.waitFor(check, { timeout: 20_000, interval: 20 });
 
 function runOutOfWatches() {
   vi.mocked(watch).mockImplementation(() => {
