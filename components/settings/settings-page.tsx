@@ -1,9 +1,10 @@
 "use client";
 
-import { useQuery, useQueryClient } from "@tanstack/react-query";
+import { useQueryClient } from "@tanstack/react-query";
 import { Plug, Plus } from "lucide-react";
 import { useState } from "react";
 import { postJson } from "@/components/api/http";
+import { useSettings } from "@/components/api/use-settings";
 import { settingsQuery } from "@/components/composer/queries";
 import { KeepEverything } from "@/components/keeping/keep-everything";
 import { Page, PageList, PageSection } from "@/components/shell/page";
@@ -22,14 +23,14 @@ type Save = (path: string, fields: object) => Promise<void>;
 
 export function SettingsPage() {
   const client = useQueryClient();
-  const { data: settings, error, refetch } = useQuery(settingsQuery);
+  const { settings, change, error, refetch } = useSettings(settingsQuery, "/api/chat/settings");
   const save: Save = async (path, fields) => {
     client.setQueryData(settingsQuery.queryKey, await postJson<ChatSettings>(path, fields));
   };
   return (
     <Page title="Settings">
       {settings && <Providers settings={settings} save={save} />}
-      {settings && settings.providers.length > 0 && <Preferences settings={settings} save={save} />}
+      {settings && settings.providers.length > 0 && <Preferences settings={settings} onChange={change} />}
       {!settings && error && <LoadFailure title="The settings could not be loaded" error={error} onRetry={refetch} />}
       {!settings && !error && <Skeleton className="h-24" />}
       <KeepEverything />
@@ -126,10 +127,14 @@ function Choice({ label, about, value, options, disabled, onChange }: ChoiceProp
   );
 }
 
-function Preferences({ settings, save }: { settings: ChatSettings; save: Save }) {
+interface PreferencesProps {
+  settings: ChatSettings;
+  onChange: (fields: Partial<ChatSettings>) => void;
+}
+
+function Preferences({ settings, onChange }: PreferencesProps) {
   const { providers } = settings;
-  const prefer = (key: keyof ChatSettings) => (value: string | null) =>
-    save("/api/chat/settings", { [key]: value }).catch((error) => toastFailure("Could not save", error));
+  const prefer = (key: keyof ChatSettings) => (value: string | null) => onChange({ [key]: value });
   const optionsOf = (some: ProviderView[]) => some.map(({ name }): [string, string] => [name, name]);
   const isFixed = providers.some((provider) => provider.from_environment);
 
