@@ -18,16 +18,17 @@ export function useSettings<Settings extends object, Key extends QueryKey>(
     (before, fields: Partial<Settings>) => before && { ...before, ...fields },
   );
 
+  /** Posts to any route that answers with the settings, and shows that answer. */
+  async function save(route: string, fields: object): Promise<void> {
+    client.setQueryData<Settings>(query.queryKey, await postJson<Settings>(route, fields));
+  }
+
   function change(fields: Partial<Settings>): void {
     startTransition(async () => {
       show(fields);
-      try {
-        client.setQueryData<Settings>(query.queryKey, await postJson<Settings>(path, fields));
-      } catch (failure) {
-        toastFailure("Could not save the setting", failure);
-      }
+      await save(path, fields).catch((failure) => toastFailure("Could not save the setting", failure));
     });
   }
 
-  return { settings, change, error, refetch };
+  return { settings, change, save, error, refetch };
 }

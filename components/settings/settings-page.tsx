@@ -1,9 +1,7 @@
 "use client";
 
-import { useQueryClient } from "@tanstack/react-query";
 import { Plug, Plus } from "lucide-react";
 import { useState } from "react";
-import { postJson } from "@/components/api/http";
 import { useSettings } from "@/components/api/use-settings";
 import { settingsQuery } from "@/components/composer/queries";
 import { KeepEverything } from "@/components/keeping/keep-everything";
@@ -22,11 +20,7 @@ import { ProviderRow } from "./provider-row";
 type Save = (path: string, fields: object) => Promise<void>;
 
 export function SettingsPage() {
-  const client = useQueryClient();
-  const { settings, change, error, refetch } = useSettings(settingsQuery, "/api/chat/settings");
-  const save: Save = async (path, fields) => {
-    client.setQueryData(settingsQuery.queryKey, await postJson<ChatSettings>(path, fields));
-  };
+  const { settings, change, save, error, refetch } = useSettings(settingsQuery, "/api/chat/settings");
   return (
     <Page title="Settings">
       {settings && <Providers settings={settings} save={save} />}

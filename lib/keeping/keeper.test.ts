@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { describe, expect, test, vi } from "vitest";
 import { chat, EPOCH, turns } from "@/lib/sources/hermes/testing/home";
 import { scratchHome } from "@/lib/sources/hermes/testing/scratch-home";
+import { eventually } from "@/lib/testing/eventually";
 import { writeAudit } from "@/lib/transfer/testing/audit";
 import { copyCount, did, hits, pinned, rebuilt } from "./testing/pinned";
 
@@ -41,7 +42,7 @@ test("the copy is made in the background, and by a run that stops straight after
   hermes.agentSession("a", "cli", chat("a")).agentSession("b", "cli", chat("b", 1_200));
   const app = await start();
   await app.services.run("pin", { session_id: "a" });
-  await vi.waitFor(async () => expect(await copyCount(app)).toBe(1), { timeout: 20_000 });
+  await eventually(async () => expect(await copyCount(app)).toBe(1));
   await app.services.run("pin", { session_id: "b" });
   await app.stop();
   hermes.prune("b");
